@@ -1,0 +1,1 @@
+"""Files to claims: scan, expand macros, parse, resolve in context."""
