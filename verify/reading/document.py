@@ -87,3 +87,8 @@ Block = Formula | Prose | Heading | Directive
 class Document:
     path: str
     blocks: tuple[Block, ...]
+    includes: tuple[str, ...] = ()  # the other files that were read for it, macro files among them
+
+
+class UnreadableError(Exception):
+    """A file that cannot be used. The message is one line that names it and the cause."""

@@ -1,0 +1,14 @@
+"""Limits on input, each far above what real documents need. They count work, never time."""
+
+FILE_BYTES = 2_000_000  # one Markdown or LaTeX file, or the Markdown cells of one notebook
+NOTEBOOK_BYTES = 50_000_000  # a notebook with its outputs
+DOCUMENT_CHARACTERS = 4_000_000  # a document with all that it includes
+DOCUMENT_TOKENS = 1_500_000  # all the formulas and macro expansions of one document
+DOCUMENT_FORMULAS = 50_000
+
+FORMULA_TOKENS = 10_000  # after macro expansion
+MACRO_CALLS = 5_000  # macros expanded on behalf of one use
+MACRO_TOKENS = 100_000  # tokens that one use may produce
+
+INCLUDE_DEPTH = 20
+INCLUDES = 1_000  # files read for one document
