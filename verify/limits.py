@@ -7,6 +7,7 @@ DOCUMENT_TOKENS = 1_500_000  # all the formulas and macro expansions of one docu
 DOCUMENT_FORMULAS = 50_000
 
 FORMULA_TOKENS = 10_000  # after macro expansion
+NESTING = 40  # braces, brackets, scripts and prefix operators within one another
 MACRO_CALLS = 5_000  # macros expanded on behalf of one use
 MACRO_TOKENS = 100_000  # tokens that one use may produce
 

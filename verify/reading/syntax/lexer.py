@@ -1,0 +1,535 @@
+"""Reads TeX's tokens as TeX would: commands take their arguments, and what only changes the look is dropped."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from verify.limits import NESTING
+from verify.reading.document import Span, Token
+from verify.reading.syntax import vocabulary as known
+from verify.reading.syntax import words
+from verify.reading.syntax.lexemes import Kind, Lexeme, cover, error, extent, has, head
+from verify.reading.syntax.unicode import respell
+
+_PLAIN = {
+    written: (kind, meaning)
+    for kind, table in (
+        (Kind.RELATION, known.RELATIONS),
+        (Kind.ARROW, known.ARROWS),
+        (Kind.SIGN, known.SIGNS),
+        (Kind.TIMES, known.TIMES),
+        (Kind.MARK, known.MARKS),
+        (Kind.OPERATOR, known.OPERATORS),
+        (Kind.OPEN, known.OPENERS),
+        (Kind.CLOSE, known.CLOSERS),
+        (Kind.BAR, known.BARS),
+        (Kind.SEPARATOR, known.SEPARATORS),
+        (Kind.QUANTIFIER, known.QUANTIFIERS),
+        (Kind.TEXT, known.SPOKEN),
+        (Kind.COLUMN, {"&": "&"}),
+    )
+    for written, meaning in table.items()
+}
+_DETAILS = dict.fromkeys(known.DEFINING, "def") | {r"\mid": "middle"}
+_DETAILS |= {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
+_LENGTH = re.compile(r"\s*-?\s*[\d.]+\s*(pt|em|ex|mm|cm|in|mu|px)")
+_NUMBER = re.compile(r"\d+(?:\{,\}\d{3}(?!\d))*(?:\.\d+)?|\.\d+")
+_NUMERIC = frozenset("0123456789.{,}")
+_LONGEST_NUMBER = 400
+
+
+def lex(tokens: Sequence[Token]) -> tuple[list[Lexeme], list[str]]:
+    """The lexemes of a formula, and its labels."""
+    formula = _Tokens(respell(tokens))
+    return _Lexer(formula, 0, len(formula.texts), "", 0).read(), formula.labels
+
+
+class _Tokens:
+    """A formula's tokens, with the partner of each brace and of each `\\begin`."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.texts = [token.text for token in tokens]
+        self.spans = [token.span for token in tokens]
+        self.labels: list[str] = []
+        self.partners: dict[int, int] = {}
+        for opener, closer in (("{", "}"), (r"\begin", r"\end"), ("[", "]")):
+            opened = []
+            for at, text in enumerate(self.texts):
+                if text == opener:
+                    opened.append(at)
+                elif text == closer and opened:
+                    self.partners[opened.pop()] = at
+
+
+class _Lexer:
+    """Reads one range of tokens: the formula, a pair of braces or an argument."""
+
+    def __init__(self, tokens: _Tokens, start: int, end: int, font: str, depth: int) -> None:
+        self.tokens, self.texts = tokens, tokens.texts
+        self.at, self.end, self.font, self.depth = start, end, font, depth
+        self.first = start  # where the lexeme being read began
+        self.space = 0
+        self.out: list[Lexeme] = []
+        self.above: tuple[str, list[Lexeme], Span] | None = None  # what stood before \over or \choose
+
+    def read(self) -> list[Lexeme]:
+        if self.depth > NESTING and self.at < self.end:
+            span = cover(self.tokens.spans[self.at], self.tokens.spans[self.end - 1])
+            return [error(f"the formula is nested more than {NESTING} deep", span, "limit")]
+        while self.at < self.end:
+            self.first = self.at
+            self.step()
+        if self.above is None:
+            return self.out
+        command, numerator, span = self.above
+        kind = Kind.FRACTION if command == r"\over" else Kind.BINOMIAL
+        return [Lexeme(kind, "", cover(span, *(x.span for x in numerator + self.out)), parts=(numerator, self.out))]
+
+    def step(self) -> None:
+        text = self.texts[self.at]
+        self.at += 1
+        if text == " " or text in known.SILENT:
+            return
+        if rule := _RULES.get(text):
+            rule(self, text)
+        elif text in _PLAIN:
+            self.emit(*_PLAIN[text], _DETAILS.get(text, ""))
+        elif text.startswith("\\"):
+            self.unknown(text)
+        elif not text.isascii() and text.isalpha():
+            self.emit(Kind.TEXT, self.run(lambda char: not char.isascii() and char.isalpha()))
+        elif text.isalpha():
+            self.letters()
+        else:
+            self.fail(f"`{text}` has no meaning here")
+
+    # Moving through the tokens
+
+    def span(self) -> Span:
+        return cover(self.tokens.spans[self.first], self.tokens.spans[self.at - 1])
+
+    def ahead(self) -> int:
+        at = self.at
+        while at < self.end and self.texts[at] == " ":
+            at += 1
+        return at
+
+    def peek(self) -> str:
+        return self.texts[at] if (at := self.ahead()) < self.end else ""
+
+    def take(self, text: str) -> bool:
+        if found := self.peek() == text:
+            self.at = self.ahead() + 1
+        return found
+
+    def run(self, belongs: Callable[[str], bool]) -> str:
+        start = self.at - 1
+        while self.at < self.end and belongs(self.texts[self.at]):
+            self.at += 1
+        return "".join(self.texts[start : self.at])
+
+    def enclosed(self, opener: str) -> tuple[int, int] | None:
+        """Step over a pair of braces or square brackets, if one comes next, and give the range inside."""
+        start = self.ahead()
+        if self.peek() != opener or (close := self.tokens.partners.get(start, self.end)) >= self.end:
+            return None
+        self.at = close + 1
+        return start + 1, close
+
+    def raw(self, opener: str = "{") -> str:
+        inside = self.enclosed(opener)
+        return "".join(self.texts[slice(*inside)]) if inside else ""
+
+    def inner(self, start: int, end: int, font: str) -> list[Lexeme]:
+        return _Lexer(self.tokens, start, end, font, self.depth + 1).read()
+
+    def argument(self, font: str | None = None) -> list[Lexeme]:
+        """A pair of braces, or one token with the arguments that it takes itself."""
+        font = self.font if font is None else font
+        if inside := self.enclosed("{"):
+            return self.inner(*inside, font)
+        while self.peek() in known.SILENT or self.peek() == r"\!":
+            self.at = self.ahead() + 1
+        text, start = self.peek(), self.ahead()
+        if text in ("", "}", "&", "^", "_", "=") or text in known.ROWS:
+            return [error(f"`{self.texts[self.first]}` lacks an argument", self.span())]
+        if not text.startswith("\\") or self.depth >= NESTING:
+            self.at = start + 1
+            return self.inner(start, self.at, font)
+        single = _Lexer(self.tokens, start, self.end, font, self.depth + 1)
+        single.step()
+        self.at = single.at
+        return single.out
+
+    # Writing lexemes
+
+    def emit(self, kind: Kind, text: str, detail: str = "", parts: tuple[list[Lexeme], ...] = ()) -> None:
+        self.push(Lexeme(kind, text, self.span(), detail, parts))
+
+    def fail(self, message: str, code: str = "unexpected-token") -> None:
+        self.push(error(message, self.span(), code))
+
+    def push(self, lexeme: Lexeme) -> None:
+        if self.space >= known.WIDE:
+            self.out.append(Lexeme(Kind.GAP, "", Span(lexeme.span.start, lexeme.span.start)))
+        elif self.out and (joined := _joined(self.out[-1], lexeme)):
+            self.out[-1], self.space = joined, 0
+            return
+        self.out.append(lexeme._replace(space=self.space) if self.space else lexeme)
+        self.space = 0
+
+    def splice(self, lexemes: list[Lexeme]) -> None:
+        """Braces and fonts leave no trace in print, so their contents join the list around them."""
+        if len(lexemes) == 1:
+            lexemes = [lexemes[0]._replace(span=cover(self.span(), lexemes[0].span))]
+        if lexemes:
+            self.push(lexemes[0])
+            self.out.extend(lexemes[1:])
+
+    # One rule for each kind of token
+
+    def unknown(self, text: str) -> None:
+        span = self.span()
+        while self.enclosed("{"):
+            pass
+        self.push(error(f"unknown command `{text}`", span, "unknown-command"))
+
+    def letters(self) -> None:
+        run = self.run(lambda char: len(char) == 1 and char.isascii() and char.isalpha())
+        if run == "s" and self.texts[self.at : min(self.at + 2, self.end)] == [".", "t"]:
+            self.at += 2
+            self.take(".")
+            self.emit(Kind.TEXT, "s.t.")
+            return
+        at = self.first
+        for piece in words.divide(run, self.peek(), self.font):
+            span = cover(*self.tokens.spans[at : at + len(piece)])
+            linking = len(piece) > 1 and words.is_linking(piece)
+            self.push(Lexeme(Kind.TEXT, piece, span) if linking else words.word(piece, span, self.font))
+            at += len(piece)
+
+    def letter(self, text: str) -> None:
+        if text in known.NUMBER_SETS:
+            self.emit(Kind.NAME, known.NUMBER_SETS[text], "blackboard")
+        else:
+            self.emit(Kind.NAME, known.LETTERS[text], "" if self.font in ("italic", "roman") else self.font)
+
+    def named(self, text: str) -> None:
+        self.push(words.word(text[1:], self.span()))
+
+    def number(self, text: str) -> None:
+        end = self.first
+        while end < min(self.end, self.first + _LONGEST_NUMBER) and self.texts[end] in _NUMERIC:
+            end += 1
+        if found := _NUMBER.match("".join(self.texts[self.first : end])):
+            self.at = self.first + found.end()
+            self.emit(Kind.NUMBER, found[0].replace("{,}", ""))
+        elif self.run(lambda char: char == ".") == text:
+            self.emit(Kind.SEPARATOR, text)
+        else:
+            self.emit(Kind.MARK, "dots")
+
+    def dot(self, text: str) -> None:
+        if self.take(text):
+            while self.take(text):
+                pass
+            self.emit(Kind.MARK, "dots")
+        else:
+            self.emit(Kind.TIMES, "cdot")
+
+    def brace(self, _: str) -> None:
+        self.at -= 1
+        if (inside := self.enclosed("{")) is None:
+            self.at += 1
+            self.fail("this `{` is never closed", "unbalanced-bracket")
+            return
+        lexemes = self.inner(*inside, self.font)
+        before = head(self.out[-3:])
+        if not _is_bare_sum(lexemes):
+            self.splice(lexemes)
+        elif before and before.kind is Kind.FUNCTION:
+            self.emit(Kind.GROUP, "()", parts=(lexemes,))
+        elif self.peek() == "^":
+            self.fail("braces do not print, so this power may belong to the whole sum or to its last term")
+        else:
+            self.splice(lexemes)
+
+    def stray(self, text: str) -> None:
+        if text == r"\end":
+            self.raw()  # an alignment may be closed in a later formula
+        else:
+            self.fail("this `}` closes nothing", "unbalanced-bracket")
+
+    def script(self, text: str) -> None:
+        # An index inside `\mathbf{x_i}` is the same i as outside.
+        lexemes = self.argument("italic" if self.font == "roman" else "")
+        self.space = 0
+        if lexemes:
+            self.emit(Kind.SCRIPT, text[-1], parts=(lexemes,))
+
+    def postfix(self, text: str) -> None:
+        if text == "!" and self.texts[self.at : self.at + 1] == ["="] and self.texts[self.first - 1] == " ":
+            self.at += 1
+            self.emit(Kind.RELATION, "!=")
+        elif text == r"\prime" and not self.out:
+            self.emit(Kind.MARK, "'")
+        else:
+            mark = Lexeme(Kind.MARK, {r"\prime": "'", r"\%": "%"}.get(text, text), self.span())
+            self.emit(Kind.SCRIPT, "^", parts=([mark],))
+
+    def set_font(self, text: str) -> None:
+        if text in known.FONT_SWITCHES:
+            self.font = known.FONT_SWITCHES[text]
+            return
+        if text.startswith(r"\operatorname"):
+            self.take("*")
+        font = known.FONTS[text]
+        lexemes = self.argument("bold" if self.font == "bold" and font != "blackboard" else font)
+        if font == "roman" and len(lexemes) > 1 and (spelt := _spelt(lexemes)):
+            lexemes = [words.phrase(spelt, extent(lexemes), font)]
+        self.splice(_as_name(lexemes, font))
+
+    def text(self, command: str) -> None:
+        font = known.TEXTS[command]
+        if (inside := self.enclosed("{")) is None:
+            self.splice(self.argument(font))
+            return
+        start, end = inside
+        cuts = [at for at in range(start, end) if self.texts[at] in ("$", r"\(", r"\)")]
+        written = self.prose(start, end)
+        if not written.strip():
+            self.space += known.SPACES["~"] * bool(written)
+        elif written.strip() in (",", ".", ";") or written.isdigit() or written in known.LETTERS:
+            self.splice(_as_name(self.inner(start, end, font), font))
+        elif not cuts or len(cuts) % 2 or written.lstrip().startswith(("(", "[")):
+            self.push(words.phrase(written, self.span(), font))
+        else:
+            for count, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, end], strict=True)):
+                if count % 2:
+                    self.out.extend(self.inner(left + 1, right, ""))
+                elif piece := self.prose(left + 1, right).strip():
+                    self.push(Lexeme(Kind.TEXT, piece, cover(*self.tokens.spans[left + 1 : right])))
+
+    def prose(self, start: int, end: int) -> str:
+        unseen = (text for text in self.texts[start:end] if text not in ("{", "}") and not _is_font(text))
+        return "".join(" " if text in known.SPACES else text.replace(r"\_", "_") for text in unseen)
+
+    def accent(self, text: str) -> None:
+        self.emit(Kind.ACCENT, known.ACCENTS[text], parts=(self.argument(),))
+
+    def fraction(self, text: str) -> None:
+        kind = Kind.FRACTION if text in known.FRACTIONS else Kind.BINOMIAL
+        self.emit(kind, "", parts=(self.argument(), self.argument()))
+
+    def over(self, text: str) -> None:
+        if self.above:
+            self.fail(f"a second `{text}` in the same braces is ambiguous")
+        else:
+            self.above, self.out = (text, self.out, self.span()), []
+
+    def root(self, _: str) -> None:
+        degree = self.inner(*inside, "") if (inside := self.enclosed("[")) else []
+        if self.peek() == "(" and not degree:  # as in √(x + y)
+            self.emit(Kind.FUNCTION, "sqrt")
+        else:
+            self.emit(Kind.ROOT, "", parts=(self.argument(), degree))
+
+    def sized(self, text: str) -> None:
+        written, side = self.peek(), known.SIZES[text]
+        delimiter = {"<": r"\langle", ">": r"\rangle"}.get(written, written)
+        if delimiter == ".":
+            self.take(written)
+            self.emit(Kind.BAR, ".", side)
+        elif delimiter in _PLAIN:
+            self.take(written)
+            kind, meaning = _PLAIN[delimiter]
+            self.emit(kind, meaning, (side or _DETAILS.get(delimiter, "")) if kind is Kind.BAR else "")
+
+    def spacing(self, text: str) -> None:
+        if text in known.SPACES:
+            self.space += known.SPACES[text]
+            return
+        self.take("*")
+        length = self.raw() or self.length()
+        self.space += 0 if "-" in length else 1 if length.endswith(("mu", "pt")) else known.WIDE
+
+    def length(self) -> str:
+        found = _LENGTH.match("".join(text[0] for text in self.texts[self.at : min(self.end, self.at + 16)]))
+        self.at += found.end() if found else 0
+        return found[0] if found else ""
+
+    def row(self, _: str) -> None:
+        resume = self.at
+        if self.take("[") and self.length() and self.take("]"):
+            resume = self.at
+        self.at, self.space = resume, 0
+        self.emit(Kind.ROW, "")
+
+    def label(self, _: str) -> None:
+        self.take("*")
+        self.tokens.labels.append(self.raw().strip())
+
+    def reference(self, _: str) -> None:
+        self.emit(Kind.TEXT, f"({self.raw()})")
+
+    def dropped(self, text: str) -> None:
+        if text in (r"\color", r"\textcolor", r"\smash"):
+            self.raw("[")
+        for _ in range(known.DROPPED[text]):
+            self.argument()
+
+    def annotated(self, _: str) -> None:
+        lexemes = self.argument()
+        if self.take("_") or self.take("^"):
+            self.argument()
+        self.splice(lexemes)
+
+    def stacked(self, text: str) -> None:
+        start = self.ahead()
+        script = self.argument("")
+        note = self.prose(start, self.at).strip()
+        braced = any(text in known.BRACES for text in self.texts[self.ahead() : self.ahead() + 3])
+        base = self.argument()
+        last = head(base)
+        if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.ARROW):
+            defining = base[0].text == "=" and note.lower() in {*known.DEFINING_NOTES, r"\delta", r"\triangle"}
+            self.emit(base[0].kind, ":=" if defining else base[0].text, "def" if defining else note)
+        elif braced:
+            self.splice(base)
+        elif last and (last.kind is Kind.OPERATOR or has(script, Kind.TIMES, "times") or _takes_limits(last)):
+            self.splice(base)
+            self.emit(Kind.SCRIPT, known.STACKS[text], parts=(script,))
+        elif note in (r"\sim", r"\wedge", r"\to", r"\rightarrow"):
+            self.emit(Kind.ACCENT, {r"\sim": "tilde", r"\wedge": "hat"}.get(note, "vec"), parts=(base,))
+        else:
+            self.fail(f"`{text}` is read on relations and operators only")
+
+    def long_relation(self, text: str) -> None:
+        below = self.raw("[")
+        self.emit(Kind.RELATION, known.LONG_RELATIONS[text], self.raw() or below)
+
+    def negated(self, _: str) -> None:
+        relation = self.argument() if not self.take("=") else [Lexeme(Kind.RELATION, "=", self.span())]
+        if len(relation) == 1 and relation[0].kind is Kind.RELATION and relation[0].text in known.NEGATIONS:
+            self.emit(Kind.RELATION, known.NEGATIONS[relation[0].text])
+        else:
+            self.fail(r"`\not` is read before `=` and `\in` only")
+
+    def substack(self, _: str) -> None:
+        self.splice([x._replace(kind=Kind.SEPARATOR, text=",") if x.kind is Kind.ROW else x for x in self.argument()])
+
+    def environment(self, _: str) -> None:
+        close = self.tokens.partners.get(self.first, self.end)
+        name = self.raw().strip().rstrip("*")
+        if name in known.WITH_COLUMNS or name == "aligned":
+            resume = self.at
+            self.at = self.at if self.raw("[") in ("t", "b", "c") else resume
+        if name in known.WITH_COLUMNS:
+            self.raw()
+        by_cases = has(self.out[-1:], Kind.OPEN, "{")
+        if name in known.ALIGNMENTS and not by_cases:
+            return
+        if not self.at <= close < self.end:
+            self.fail(f"`\\begin{{{name}}}` is never closed", "unbalanced-bracket")
+            return
+        body = self.inner(self.at, close, self.font)
+        self.at = close + 1
+        self.raw()
+        resume = self.at
+        if by_cases and self.take(r"\right") and self.take("."):
+            opener = self.out.pop()
+            self.push(Lexeme(Kind.CASES, "", cover(opener.span, self.span()), parts=(body,)))
+            return
+        self.at = resume
+        if name in known.CASES:
+            self.emit(Kind.CASES, "", parts=(body,))
+        elif name in known.MATRICES or name in known.ALIGNMENTS:
+            self.emit(Kind.MATRIX, "", parts=(body,))
+        elif name in known.DETERMINANTS:
+            matrix = Lexeme(Kind.MATRIX, "", self.span(), parts=(body,))
+            self.emit(Kind.GROUP, known.DETERMINANTS[name] * 2, parts=([matrix],))
+        else:
+            self.fail(f"unknown environment `{name}`", "unknown-command")
+
+
+_RULES: dict[str, Callable[[_Lexer, str], None]] = {
+    written: rule
+    for spellings, rule in (
+        (known.LETTERS | known.NUMBER_SETS, _Lexer.letter),
+        ([f"\\{word}" for word in known.WORD_COMMANDS], _Lexer.named),
+        ("0123456789.", _Lexer.number),
+        ([r"\cdot"], _Lexer.dot),
+        ("{", _Lexer.brace),
+        (["}", r"\end"], _Lexer.stray),
+        (["^", "_", r"\_"], _Lexer.script),
+        (["'", "!", r"\prime", r"\%"], _Lexer.postfix),
+        (known.FONTS | known.FONT_SWITCHES, _Lexer.set_font),
+        (known.TEXTS, _Lexer.text),
+        (known.ACCENTS, _Lexer.accent),
+        (known.FRACTIONS | known.BINOMIALS, _Lexer.fraction),
+        ([r"\over", r"\choose"], _Lexer.over),
+        ([r"\sqrt"], _Lexer.root),
+        (known.SIZES, _Lexer.sized),
+        ([*known.SPACES, r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip"], _Lexer.spacing),
+        (known.ROWS, _Lexer.row),
+        ([r"\label", r"\tag"], _Lexer.label),
+        ([r"\ref", r"\eqref", r"\cref"], _Lexer.reference),
+        (known.DROPPED, _Lexer.dropped),
+        (known.BRACES, _Lexer.annotated),
+        (known.STACKS, _Lexer.stacked),
+        (known.LONG_RELATIONS, _Lexer.long_relation),
+        ([r"\not"], _Lexer.negated),
+        ([r"\substack"], _Lexer.substack),
+        ([r"\begin"], _Lexer.environment),
+    )
+    for written in spellings
+}
+
+
+def _joined(first: Lexeme, second: Lexeme) -> Lexeme | None:
+    """The one lexeme that two neighbours make, such as `:=`, `<=` or `\\arg\\min`."""
+    kinds, texts = (first.kind, second.kind), (first.text, second.text)
+    if texts in known.DIGRAPHS and {*kinds} <= {Kind.RELATION, Kind.SEPARATOR}:
+        joined = first._replace(kind=Kind.RELATION, text=known.DIGRAPHS[texts])
+    elif texts == ("=", ">") and kinds == (Kind.RELATION, Kind.RELATION):
+        joined = first._replace(kind=Kind.ARROW, text="implies")
+    elif first.text == "arg" and second.text in ("min", "max"):
+        joined = first._replace(kind=Kind.OPERATOR, text="arg" + second.text)
+    else:
+        return None
+    return joined._replace(span=cover(first.span, second.span))
+
+
+def _is_bare_sum(lexemes: Sequence[Lexeme]) -> bool:
+    """Whether there is a plus or minus between two terms, outside all brackets."""
+    if has(lexemes, Kind.BAR):
+        return False
+    depth = 0
+    for lexeme in lexemes[:-1]:
+        depth += (lexeme.kind is Kind.OPEN) - (lexeme.kind is Kind.CLOSE)
+        if lexeme.kind is Kind.SIGN and depth == 0 and lexeme is not lexemes[0]:
+            return True
+    return False
+
+
+def _spelt(lexemes: Sequence[Lexeme]) -> str:
+    r"""The words of `\mathrm{subject\ to}` or `\mathrm{i.i.d.}`, or nothing if it holds mathematics."""
+    wordy = all(x.kind is Kind.TEXT or x.text == "." or (x.kind is Kind.NAME and x.text.isalpha()) for x in lexemes)
+    if not wordy or all(len(x.text) == 1 and x.text != "." for x in lexemes):
+        return ""
+    return " ".join(x.text for x in lexemes).replace(" . ", ".").replace(" .", ".")
+
+
+def _as_name(lexemes: list[Lexeme], font: str) -> list[Lexeme]:
+    """A 0 or 1 that is bold on its own is a vector, and a blackboard 1 is an indicator."""
+    alone = lexemes and all(x.kind is Kind.SCRIPT for x in lexemes[1:])
+    if alone and font in ("bold", "blackboard") and has(lexemes[:1], Kind.NUMBER, "0", "1"):
+        return [lexemes[0]._replace(kind=Kind.NAME, detail=font), *lexemes[1:]]
+    return lexemes
+
+
+def _is_font(text: str) -> bool:
+    return text in known.FONTS or text in known.TEXTS or text in known.FONT_SWITCHES or text in known.SILENT
+
+
+def _takes_limits(lexeme: Lexeme) -> bool:
+    return lexeme.kind is Kind.NAME and lexeme.text in ("E", r"\Sigma", r"\Pi")
