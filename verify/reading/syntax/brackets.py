@@ -1,17 +1,16 @@
 """Pairs brackets and bars into groups. One with no partner becomes an error where it stands."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from verify.reading.syntax.lexemes import ENDS, LAYOUT, Kind, Lexeme, cover, error, has
+from verify.reading.syntax.lexemes import ENDS, INFIXES, LAYOUT, Kind, Lexeme, cover, error, has, split
 from verify.reading.syntax.vocabulary import PARTNERS
-
-_NEVER_BETWEEN_BARS = frozenset({Kind.RELATION, Kind.ARROW})
 
 
 def pair(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     out: list[Lexeme] = []
     opened: list[int] = []
-    for lexeme in lexemes:
+    for lexeme in _with_angles(lexemes):
         if lexeme.kind is Kind.RELATION and (has(out[-1:], Kind.ROW) or has(out[-1:], Kind.COLUMN)):
             _abandon(out, opened)  # no bracket reaches across an aligned relation
         if lexeme.kind is Kind.OPEN:
@@ -21,6 +20,19 @@ def pair(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         out.append(lexeme)
     _abandon(out, opened)
     return _pair_bars(out)
+
+
+def _with_angles(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """`<x, y>` is an inner product where one of its signs has no operand outside it."""
+    out = list(lexemes)
+    for start, end in pairwise(at for at, lexeme in enumerate(lexemes) if lexeme.kind is Kind.RELATION):
+        if (out[start].text, out[end].text) != ("<", ">") or not has(out[start:end], Kind.SEPARATOR, ","):
+            continue
+        opens = start == 0 or out[start - 1].kind in INFIXES | {Kind.OPEN}
+        if opens or end + 1 == len(out) or out[end + 1].kind in (Kind.RELATION, Kind.SCRIPT, Kind.CLOSE):
+            out[start] = out[start]._replace(kind=Kind.OPEN, text="⟨")
+            out[end] = out[end]._replace(kind=Kind.CLOSE, text="⟩")
+    return out
 
 
 def _abandon(out: list[Lexeme], opened: list[int]) -> None:
@@ -41,6 +53,15 @@ def _close(out: list[Lexeme], opened: list[int], closer: Lexeme) -> Lexeme:
 
 
 def _pair_bars(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """No pair of bars holds a relation."""
+    runs, signs = split(lexemes, Kind.RELATION, Kind.ARROW)
+    out = _pair_side(runs[0])
+    for sign, run in zip(signs, runs[1:], strict=True):
+        out += [sign, *_pair_side(run)]
+    return out
+
+
+def _pair_side(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Take the first reading that leaves fewest bars over: `||x||` is a norm, but `||a| - |b||` is not."""
     if not has(lexemes, Kind.BAR):
         return lexemes
@@ -62,8 +83,6 @@ def _read_bars(lexemes: list[Lexeme], doubling: bool, trusting: bool) -> list[Le
         lexeme = lexemes[at]
         at += 1
         if lexeme.kind is not Kind.BAR:
-            if lexeme.kind in _NEVER_BETWEEN_BARS:
-                opened.clear()
             out.append(lexeme)
             continue
         top = out[opened[-1]].text if opened else ""
@@ -82,7 +101,9 @@ def _read_bars(lexemes: list[Lexeme], doubling: bool, trusting: bool) -> list[Le
             del out[opened.pop() :]
             body = [_left_over(inside, k) if x.kind is Kind.BAR else x for k, x in enumerate(inside) if _shows(x)]
             span = cover(opener.span, lexeme.span)
-            out.append(Lexeme(Kind.GROUP, opener.text + lexeme.text, span, parts=(body,), space=opener.space))
+            group = Lexeme(Kind.GROUP, opener.text + lexeme.text, span, parts=(body,), space=opener.space)
+            doubled = group.text == "||" and len(body) == 1 and has(body, Kind.GROUP, "||")
+            out.append(group._replace(text="‖‖", parts=body[0].parts) if doubled else group)
         else:
             if side != "right":
                 opened.append(len(out))

@@ -32,8 +32,8 @@ _PLAIN = {
 _DETAILS = dict.fromkeys(known.DEFINING, "def") | {r"\mid": "middle"}
 _DETAILS |= {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
 _LENGTH = re.compile(r"\s*-?\s*[\d.]+\s*(pt|em|ex|mm|cm|in|mu|px)")
-_NUMBER = re.compile(r"\d+(?:\{,\}\d{3}(?!\d))*(?:\.\d+)?|\.\d+")
-_NUMERIC = frozenset("0123456789.{,}")
+_NUMBER = re.compile(r"(?:1|\d\.\d+)e-\d\d?(?!\d)|\d+(?:\{,\}\d{3}(?!\d))*(?:\.\d+)?|\.\d+")
+_NUMERIC = frozenset("0123456789.{,}e-")
 _LONGEST_NUMBER = 400
 
 
@@ -204,7 +204,8 @@ class _Lexer:
         for piece in words.divide(run, self.peek(), self.font):
             span = cover(*self.tokens.spans[at : at + len(piece)])
             linking = len(piece) > 1 and words.is_linking(piece)
-            self.push(Lexeme(Kind.TEXT, piece, span) if linking else words.word(piece, span, self.font))
+            font = "" if self.font == "roman" and at > self.first else self.font  # the x of \mathrm{dx}
+            self.push(Lexeme(Kind.TEXT, piece, span) if linking else words.word(piece, span, font))
             at += len(piece)
 
     def letter(self, text: str) -> None:
@@ -270,7 +271,7 @@ class _Lexer:
         if text == "!" and self.texts[self.at : self.at + 1] == ["="] and self.texts[self.first - 1] == " ":
             self.at += 1
             self.emit(Kind.RELATION, "!=")
-        elif text == r"\prime" and not self.out:
+        elif text in ("'", r"\prime") and not self.out:
             self.emit(Kind.MARK, "'")
         else:
             mark = Lexeme(Kind.MARK, {r"\prime": "'", r"\%": "%"}.get(text, text), self.span())

@@ -30,6 +30,8 @@ def attach(base: Node, side: str, script: Node, span: Span) -> Node:
 
 def _layers(script: Node) -> list[Node]:
     match script:
+        case Script(Mark() as first, None, Mark() as second):
+            return [first, second]
         case Script(base, None, Node() as outer) if _is_tag(base) or _is_transpose(base):
             return [base, outer]
         case Product((first, second), ("",)) if _is_tag(first) and (_is_transpose(second) or _is_power(second)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from verify.reading.syntax import words
 from verify.reading.syntax.brackets import pair
@@ -35,7 +36,7 @@ class Segment:
 
 def segments(lexemes: Sequence[Lexeme]) -> list[Segment]:
     """The last segment has no body if words or punctuation end the formula."""
-    return _join_lists(list(_cut(_with_operands(_flattened(pair(lexemes))))))
+    return _join_lists(list(_cut(_with_operands(_with_margins(_flattened(pair(lexemes)))))))
 
 
 def _flattened(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -66,6 +67,22 @@ def _is_system(environment: Lexeme) -> bool:
     return False
 
 
+def _with_margins(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""The rest of a row is a remark after `\quad | ...` or `\quad \leftarrow \text{...}`."""
+    out: list[Lexeme] = []
+    margin = False
+    for at, lexeme in enumerate(lexemes):
+        margin &= lexeme.kind is not Kind.ROW
+        if margin:
+            said = f"{out[-1].text} {lexeme.text}" if lexeme.kind is Kind.TEXT else out[-1].text
+            out[-1] = out[-1]._replace(text=said)
+            continue
+        pointed = has([lexeme], Kind.RELATION, "<-") and has(lexemes[at + 1 : at + 3], Kind.TEXT)
+        margin = has(out[-1:], Kind.GAP) and (pointed or has([lexeme], Kind.SEPARATOR, "|"))
+        out.append(Lexeme(Kind.TEXT, "(remark)", lexeme.span) if margin else lexeme)
+    return out
+
+
 def _with_operands(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Settle which words are operands, which colons cut, and which right arrows mean "implies"."""
     out = list(lexemes)
@@ -75,10 +92,12 @@ def _with_operands(lexemes: list[Lexeme]) -> list[Lexeme]:
         lexeme = lexemes[at := shown[count]]
         before = lexemes[shown[count - 1]] if count else None
         after = lexemes[shown[count + 1]] if count + 1 < len(shown) else None
+        if after is not None and has(lexemes[at : shown[count + 1]], Kind.ROW):
+            after = after if at == 0 or (after.kind is Kind.RELATION and lexemes[at - 1].kind is Kind.ROW) else None
         if lexeme.kind is Kind.RELATION:
             coming = lexeme.text
         elif has([lexeme], Kind.SEPARATOR, ":") and coming not in ("->", "mapsto"):
-            out[at] = lexeme._replace(text=";")
+            out[at] = lexeme._replace(text=";", detail=":")
         elif lexeme.kind is Kind.TEXT and _is_operand(before, lexeme, after):
             out[at] = Lexeme(Kind.GROUP, "", lexeme.span, parts=([lexeme],))
         elif lexeme.kind is Kind.NAME and len(lexeme.text) > 1 and lexeme.text[0] != "\\":
@@ -94,8 +113,16 @@ def _is_operand(before: Lexeme | None, text: Lexeme, after: Lexeme | None) -> bo
         return False
     if before is not None and before.kind in INFIXES | {Kind.OPERATOR, Kind.FUNCTION}:
         return not text.text.startswith("(")
+    if after is None:
+        return False
+    called = words.is_name(text.text) and after.kind is Kind.GROUP and not has(after.parts[0], Kind.RELATION)
+    return called or after.kind in (Kind.SCRIPT, Kind.TIMES) or (after.kind in INFIXES and _is_term(before, after))
+
+
+def _is_term(before: Lexeme | None, after: Lexeme) -> bool:
+    """Whether words before a sign or a relation are part of the side that it follows."""
     opens = before is None or before.kind not in ENDS
-    return after is not None and (after.kind is Kind.SCRIPT or (opens and after.kind in INFIXES and after.text != "-"))
+    return after.text != "-" if opens else after.kind is Kind.SIGN
 
 
 def _with_implications(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -117,8 +144,7 @@ def _is_cut(lexeme: Lexeme) -> bool:
 def _cut(lexemes: list[Lexeme]) -> Iterator[Segment]:
     current, column, quantified = Segment(), 0, False
     for at, lexeme in enumerate(lexemes):
-        last = at + 1 == len(lexemes) or (_is_cut(lexemes[at + 1]) and not _goes_on(lexemes, at + 1))
-        aside = last and _is_aside(lexeme, current)
+        aside = lexeme.kind is Kind.GROUP and _ends_at(lexemes, at + 1) and _is_aside(lexeme, current)
         spaced = (
             quantified and lexeme.space and lexeme.kind in STARTS and current.body and current.body[-1].kind in ENDS
         )
@@ -142,16 +168,18 @@ def _cut(lexemes: list[Lexeme]) -> Iterator[Segment]:
     yield current
 
 
-def _goes_on(lexemes: list[Lexeme], at: int) -> bool:
-    """Whether a relation follows on the same row, after layout alone."""
+def _ends_at(lexemes: list[Lexeme], at: int) -> bool:
+    """Whether a cut comes next, and not just the layout before a relation."""
+    if at < len(lexemes) and not _is_cut(lexemes[at]):
+        return False
     while at < len(lexemes) and lexemes[at].kind in (Kind.COLUMN, Kind.GAP):
         at += 1
-    return has(lexemes[at : at + 1], Kind.RELATION)
+    return not has(lexemes[at : at + 1], Kind.RELATION)
 
 
 def _is_aside(group: Lexeme, segment: Segment) -> bool:
     r"""Whether closing brackets hold a condition or a remark: `(j \ne 0)`, `\quad (1)`, but not `P(x > 0)`."""
-    if group.kind is not Kind.GROUP or group.text not in ("()", "[]") or not (inside := group.parts[0]):
+    if group.text not in ("()", "[]") or not (inside := group.parts[0]):
         return False
     apart = not segment.body and bool(segment.lead) and not has(segment.lead, Kind.ROW)
     before = head(segment.body)
@@ -198,13 +226,18 @@ def _is_list_of_names(names: Segment, segment: Segment) -> bool:
     return bool(left) and not has(names.body, Kind.OPERATOR)
 
 
+def _ends_in_sum(segment: Segment) -> bool:
+    last = takewhile(lambda x: x.kind not in (Kind.RELATION, Kind.SEPARATOR), reversed(segment.body))
+    return has(list(last)[:-1], Kind.SIGN) and not has(segment.body[-12:], Kind.SEPARATOR)
+
+
 def _opens_list(before: Segment, cut: list[Segment], at: int) -> bool:
     r"""Whether a name after a relation belongs with what follows, as b does in `a > 0, b, c \in S`."""
     segment = cut[at]
     after_dots = has(before.body[-1:], Kind.MARK, "dots")
     if segment.body[0].kind in (Kind.NUMBER, Kind.MARK, Kind.SIGN) or after_dots:
         return False
-    if has(segment.lead, Kind.GAP):
+    if has(segment.lead, Kind.GAP) or _ends_in_sum(before):
         return True
     for later in cut[at + 1 : at + 8]:
         if not later.listed or later.related:

@@ -165,6 +165,8 @@ class _Gatherer:
             return False
         if segment.aside or _brings_condition(said):
             return True
+        if draft.bound and self.on_row is None and any(lexeme.detail == ":" for lexeme in following.lead):
+            return True
         if has(segment.lead, Kind.ROW) or self.last is None:
             return False
         if self.last.joint == "condition" and said in ("and", "or", "且", "或"):

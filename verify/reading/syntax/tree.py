@@ -38,7 +38,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Number(Node):
-    """Digits as written: "2", "0.50". A number with a point may have been rounded."""
+    """Digits as written: "2", "0.50", "1e-3". A number with a point may have been rounded."""
 
     text: str
 
@@ -219,7 +219,7 @@ class Matrix(Node):
 
 @dataclass(frozen=True)
 class Case(Node):
-    """A row of `Cases`. `words` is its text ("if", "otherwise"); `condition` is a `Chain`, `Items` of them or None."""
+    """A row of `Cases`. `words` is its text ("if", "or", "otherwise"); `condition` is a `Chain`, `Items` or None."""
 
     value: Node
     condition: Node | None

@@ -77,7 +77,7 @@ RELATIONS = _invert(
         ":=": r"\coloneqq \coloneq \colonequals \Coloneqq \triangleq \doteq \defeq \eqdef",
         "=:": r"\eqqcolon \eqcolon",
         "equiv": r"\equiv",
-        "approx": r"\approx \simeq \cong \approxeq \thickapprox \asymp \lesssim \gtrsim",
+        "approx": r"\approx \simeq \cong \approxeq \thickapprox \asymp \lesssim \gtrsim \lessapprox \gtrapprox",
         "sim": r"\sim \thicksim \backsim",
         "propto": r"\propto \varpropto",
         "in": r"\in \isin",
@@ -193,7 +193,8 @@ DROPPED |= dict.fromkeys(_words(r"\textcolor \colorbox \cancelto \htmlClass \cla
 DROPPED |= dict.fromkeys(
     _words(
         r"\boxed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \mathpunct \ensuremath \smash "
-        r"\cancel \bcancel \xcancel \mathclap \mathllap \mathrlap \lefteqn \alert \shoveleft \shoveright"
+        r"\cancel \bcancel \xcancel \mathclap \mathllap \mathrlap \lefteqn \alert \shoveleft \shoveright "
+        r"\eqalign \eqalignno \displaylines"
     ),
     0,
 )
@@ -246,7 +247,7 @@ BARE_CALLS = _words("var Var cov Cov corr Corr vec abs dim span Span Rank Diag r
 CONDITION_WORDS = _words("if for when whenever provided iff given assuming unless")
 CONDITION_MARKS = ("当", "若", "如果", "对于", "对任意", "对所有", "任意", "there exists")
 LINKING_WORDS = CONDITION_WORDS | _words(
-    "where and or with otherwise else then so thus hence since because by as is let st s.t s.t. i.e. e.g. subject "
-    "elsewhere therefore o.w. o.w ow w.r.t. w.r.t wrt at in on to from but all implies"
+    "where and or with otherwise else then so thus hence since because by as is let st s.t i.e e.g subject "
+    "elsewhere therefore o.w ow w.r.t wrt at in on to from but all implies"
 )
 EVENT_FUNCTIONS = _words(r"P p q Q I 1 E H \delta \chi \pi \#")

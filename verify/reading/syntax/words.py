@@ -38,7 +38,7 @@ def is_name(text: str) -> bool:
 
 def is_linking(text: str) -> bool:
     """Whether text opens with a word that joins clauses, such as "where", and so is no operand."""
-    first = text.lstrip("(,;. ").partition(" ")[0].rstrip(",:")
+    first = text.lstrip("(,;. ").partition(" ")[0].rstrip(",:.")
     return (first.lower() in known.LINKING_WORDS and not first.isupper()) or text.startswith(known.CONDITION_MARKS)
 
 
