@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from numerics.design import Design
 from numerics.fits import Callback, Fit
 from numerics.inputs import EPS, Array, Data, Input, read_count, read_data, read_number, read_penalties, read_theta
 from numerics.objective import hessian_matrix, loss_and_gradient
@@ -109,8 +110,6 @@ def _lipschitz(data: Data, penalties: Array) -> float:
 
 
 def _stationarity(data: Data, penalties: Array) -> Callable[[Array], float]:
-    from numerics.design import Design
-
     design = Design(data)
     lengths = np.sqrt(design.squared_lengths + penalties)
     lengths[lengths == 0] = np.inf

@@ -17,6 +17,8 @@ Input: TypeAlias = Any
 Names: TypeAlias = tuple[str, ...] | None
 
 EPS = float(np.finfo(np.float64).eps)
+# A sparse matrix of no more cells than this is treated as the dense one that it equals.
+SMALL_SPARSE = 2**18
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,12 @@ class Data:
         """A row of weight zero is no part of the problem."""
         return self if self.weights is None or self.weights.all() else self.rows(np.flatnonzero(self.weights))
 
+    def checked(self) -> "Data":
+        """Finish what `read_data(..., defer=True)` left: X becomes contiguous float64 and is known to be finite."""
+        matrix = _packed(self.X)
+        require_finite("X", matrix, self.names)
+        return replace(self, X=matrix)
+
     def split(self, theta: Array) -> tuple[float, Array]:
         return (float(theta[0]), theta[1:]) if self.intercept else (0.0, theta)
 
@@ -59,31 +67,46 @@ class Data:
         return np.concatenate([[b], w]) if self.intercept else w.copy()
 
 
-def read_data(X: Input, y: Input, weights: Input, intercept: bool, *, scan: bool = True) -> Data:
-    """Check a problem. With scan=False the caller owes a `require_finite` on X, which saves it a pass."""
-    if not isinstance(intercept, bool | np.bool_):
-        raise ValueError(f"intercept must be True or False, not {intercept!r}")
-    matrix, names = read_matrix(X), column_names(X)
-    if scan:
-        require_finite("X", matrix, names)
-    target = read_vector("y", y, matrix.shape[0])
+def read_data(X: Input, y: Input, weights: Input, intercept: bool, *, defer: bool = False) -> Data:
+    """Check a problem. With `defer`, X is neither copied nor scanned, for a solver that reads it block by block."""
+    matrix = _table(X)
+    m, n = matrix.shape
+    if m * n <= SMALL_SPARSE:
+        matrix = dense(matrix)
+    data = Data(matrix, read_vector("y", y, m), read_weights(weights, m), read_flag(intercept), column_names(X))
     _require_same_order(X=X, y=y, weights=weights)
-    return Data(matrix, target, read_weights(weights, matrix.shape[0]), bool(intercept), names)
+    return data if defer else data.checked()
+
+
+def read_flag(intercept: bool) -> bool:
+    if intercept not in (True, False):
+        raise ValueError(f"intercept must be True or False, not {intercept!r}")
+    return bool(intercept)
 
 
 def read_matrix(X: Input) -> Matrix:
     """A 1-D X is one column."""
-    matrix = X if sparse.issparse(X) else as_floats("X", X)
+    return _packed(_table(X))
+
+
+def _table(X: Input) -> Matrix:
+    matrix: Input = X if sparse.issparse(X) else _as_numbers("X", X)
     if matrix.ndim == 1:
-        matrix = matrix.reshape(-1, 1)
+        matrix = matrix.reshape((matrix.shape[0], 1))
     require_table(matrix.shape)
-    if sparse.issparse(matrix):
-        _require_real("X", matrix.dtype)
-        # SciPy sorts and merges entries in place as it sees fit, so it works on a copy.
-        stored = sparse.csr_array(matrix, dtype=np.float64, copy=True)
-        stored.sum_duplicates()
-        return stored
-    return matrix if matrix.flags.forc else np.ascontiguousarray(matrix)
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    _require_real("X", matrix.dtype)
+    # SciPy sorts and merges entries in place as it sees fit, so it works on a copy.
+    stored: sparse.csr_array[np.float64, tuple[int, int]] = sparse.csr_array(matrix, dtype=np.float64, copy=True)
+    stored.sum_duplicates()
+    return stored
+
+
+def _packed(X: Matrix) -> Matrix:
+    if not isinstance(X, np.ndarray):
+        return X
+    return np.asarray(X, dtype=np.float64, order="F" if X.flags.f_contiguous else "C")
 
 
 def read_features(X: Input, n: int, names: Names) -> Matrix:
@@ -184,6 +207,11 @@ def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
 
 
 def as_floats(name: str, value: Input) -> Array:
+    return _as_numbers(name, value).astype(np.float64, copy=False)
+
+
+def _as_numbers(name: str, value: Input) -> NDArray[Any]:
+    """An array of booleans, integers or floats, without a copy where the caller already has one."""
     if value is None:
         raise ValueError(f"{name} must hold numbers, but it is None")
     if is_dask(value):
@@ -194,12 +222,7 @@ def as_floats(name: str, value: Input) -> Array:
     if sparse.issparse(value):
         value = value.toarray()
     elif _is_pandas(value):
-        for dtype in np.atleast_1d(np.asarray(value.dtypes, dtype=object)):
-            _require_real(name, dtype)
-        try:
-            value = value.to_numpy(dtype=np.float64, na_value=np.nan)
-        except (TypeError, ValueError):
-            raise ValueError(_first_non_number(name, value.to_numpy(dtype=object), column_names(value))) from None
+        value = _from_pandas(name, value)
     elif np.ma.isMaskedArray(value):
         value = np.where(np.ma.getmaskarray(value), np.nan, value.data)
     try:
@@ -208,7 +231,7 @@ def as_floats(name: str, value: Input) -> Array:
         raise ValueError(f"{name} has rows of different lengths") from None
     _require_real(name, array.dtype)
     try:
-        return array.astype(np.float64, copy=False)
+        return array if np.can_cast(array.dtype, np.float64) else array.astype(np.float64)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(_first_non_number(name, array.astype(object), None)) from None
 
@@ -250,6 +273,22 @@ def dense(X: Matrix) -> Array:
 def _is_pandas(value: Input) -> bool:
     module = sys.modules.get("pandas")
     return module is not None and isinstance(value, module.DataFrame | module.Series)
+
+
+def _from_pandas(name: str, table: Input) -> Input:
+    dtypes = list(table.dtypes) if table.ndim == 2 else [table.dtype]
+    for label, dtype in zip(column_names(table) or [None], dtypes, strict=False):
+        _require_real(name if label is None else f"column {label!r} of {name}", dtype)
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes):
+        return table.to_numpy()
+    try:
+        return table.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError):
+        cells = table.astype(object).where(table.notna(), np.nan).to_numpy()
+    try:
+        return cells.astype(np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(_first_non_number(name, cells, column_names(table))) from None
 
 
 def _require_real(name: str, dtype: Any) -> None:
