@@ -16,9 +16,15 @@ __all__ = ["SUFFIXES", "Kind", "UnreadableError", "read_document", "read_text", 
 
 
 def read_document(
-    path: str | PathLike[str], macros: Iterable[str | PathLike[str]] = (), encoding: str = "utf-8"
+    path: str | PathLike[str],
+    macros: Iterable[str | PathLike[str]] = (),
+    encoding: str = "utf-8",
+    declarations: Iterable[Source] = (),
 ) -> Document:
-    """Read a file, with the definitions of the `macros` files in force. Raises `UnreadableError`."""
+    """Read a file, with the definitions of the `macros` files in force. Raises `UnreadableError`.
+
+    Each of the `declarations` is the text of a directive that stands at the top, and again after every full reset.
+    """
     name = fspath(path)
     builder, includes = Builder(name), Includes(name, encoding)
     with builder.muted():
@@ -26,6 +32,8 @@ def read_document(
             kind = SUFFIXES.get(Path(macro_file).suffix.lower(), "latex")
             _scan(load(macro_file, encoding), kind, builder, includes)
             includes.read.append(macro_file)
+    for declaration in declarations:
+        builder.stand(declaration)
     source = load(name, encoding)
     _scan(source, SUFFIXES.get(Path(name).suffix.lower(), "markdown"), builder, includes)
     return Document(name, builder.finish(), tuple(dict.fromkeys(includes.read)))

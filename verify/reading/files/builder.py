@@ -34,6 +34,7 @@ class Builder:
         self.mute = 0  # while positive, definitions count and nothing else does
         self._path = path
         self._blocks: list[Block] = []
+        self._standing: list[Block] = []
         self._words: list[str] = []
         self._prose: tuple[Source, int, int] | None = None
         self._tokens = self._formulas = 0
@@ -72,6 +73,20 @@ class Builder:
             raise UnreadableError(f"{self._path}: past the limit of {limits.DOCUMENT_FORMULAS:,} formulas")
         self._flush()
         self._blocks.append(block)
+        if isinstance(block, Directive) and block.verb == "reset" and not block.body:
+            self._blocks += self._standing
+
+    def stand(self, declaration: Source) -> None:
+        """Add a directive that holds throughout. It is a `declare` unless it begins with another verb."""
+        text = declaration.text
+        span = Span(len(text) - len(text.lstrip()), len(text))
+        match = _VERB.match(text)
+        verb, start = (
+            (match[1].lower(), match.end()) if match and match[1].lower() in VERBS else ("declare", span.start)
+        )
+        directive = Directive(declaration, span, verb, tuple(self._body(declaration, start, span.end)))
+        self._blocks.append(directive)
+        self._standing.append(directive)
 
     def problem(self, source: Source, span: Span, message: str) -> None:
         """Something that was not read. It is reported as a skipped formula, so that nothing is lost in silence."""

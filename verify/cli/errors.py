@@ -1,0 +1,14 @@
+"""The two kinds of failure that the command tells apart: the caller's and its own."""
+
+import os
+import traceback
+
+
+class UsageError(Exception):
+    """A call that cannot be carried out. The message is printed as one line, and the exit status is 2."""
+
+
+def describe_internal(error: BaseException) -> str:
+    if os.environ.get("VERIFY_TRACEBACK"):
+        traceback.print_exception(error)
+    return f"internal error ({type(error).__name__}: {str(error)[:500]}); set VERIFY_TRACEBACK=1 to see where"

@@ -1,0 +1,123 @@
+"""`--watch`: check again what a change can have affected, in one process whose caches stay warm."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import watchfiles
+
+from verify.cli.discovery import Job
+from verify.cli.errors import UsageError
+from verify.cli.running import check_file
+from verify.cli.session import Session
+from verify.reading.document import UnreadableError
+from verify.reading.files import SUFFIXES
+from verify.reporting.output import OutputError
+from verify.reporting.run import Checked, Status
+
+Stamp = tuple[int, int, int, int] | None
+
+_SETTLE_MS = 25  # an editor's save is several events
+_POLL_MS = 200  # included files may lie outside the watched folders
+
+
+class _Known(NamedTuple):
+    job: Job
+    stamps: dict[str, Stamp]  # of the files that the results depend on, from before they were read
+    part: Checked
+
+    @property
+    def is_current(self) -> bool:
+        return self.stamps == _stamps(self.stamps)
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:
+    stamps: dict[str, Stamp] = {}
+    for path in paths:
+        try:
+            status = os.stat(path)
+            stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        except OSError:
+            stamps[path] = None
+    return stamps
+
+
+class _Watcher:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.known: dict[str, _Known] = {}
+        self.problem = ""
+
+    def refresh(self, changed: set[str]) -> None:
+        """Report again if any result may differ. `changed` holds the paths that the system has named."""
+        if not changed and not self.problem and all(known.is_current for known in self.known.values()):
+            return
+        try:
+            jobs = self.session.jobs()
+        except (UsageError, UnreadableError, OutputError) as error:
+            if str(error) != self.problem:
+                self.session.terminal.error(str(error))
+            self.problem, self.known = str(error), {}
+            return
+        self.problem = ""
+        current = {job.path: known for job in jobs if (known := self._current(job, changed))}
+        if len(current) < len(jobs) or len(current) < len(self.known):
+            self.report(jobs, current)
+
+    def _current(self, job: Job, changed: set[str]) -> _Known | None:
+        known = self.known.get(job.path)
+        if not known or not known.is_current or known.job.settings.path != job.settings.path:
+            return None
+        # A new TeX file may be one that this document failed to include.
+        if SUFFIXES.get(Path(job.path).suffix.lower()) == "latex":
+            read = {os.path.realpath(path) for other in self.known.values() for path in other.stamps}
+            if any(path.endswith((".tex", ".sty")) and os.path.realpath(path) not in read for path in changed):
+                return None
+        return known
+
+    def report(self, jobs: list[Job], current: dict[str, _Known]) -> None:
+        before, self.known = self.known, current
+
+        def parts() -> Iterator[Checked]:
+            for job in jobs:
+                if job.path not in self.known:
+                    self.known[job.path] = _check(job, before.get(job.path))
+                yield self.known[job.path].part
+
+        self.session.terminal.clear()
+        self.session.report(parts(), len(jobs), "files", jobs)
+        self.session.terminal.line(("watching for changes; Ctrl-C to stop", "dim"), error=True)
+
+
+def _check(job: Job, earlier: _Known | None) -> _Known:
+    settings = [job.settings.path] if job.settings.path else []
+    stamps = _stamps([job.path, *job.macros, *settings, *(earlier.part.includes if earlier else ())])
+    if not earlier and not job.is_python and not job.problem:
+        with suppress(UnreadableError):  # check_file reports it
+            stamps = _stamps(job.read().includes) | stamps
+    part = check_file(job)
+    return _Known(job, _stamps(part.includes) | stamps, part)
+
+
+def watch(session: Session) -> int:
+    """Runs until interrupted. Folders are watched, not files, since editors save by renaming."""
+    paths = session.arguments.paths
+    folders = {path if os.path.isdir(path) else os.path.dirname(path) or os.curdir for path in paths}
+    if missing := sorted(folder for folder in folders if not os.path.isdir(folder)):
+        raise UsageError(f"{missing[0]}: no such folder to watch")
+    watcher = _Watcher(session)
+    report = session.arguments.report and os.path.realpath(session.arguments.report)
+    watcher.report(session.jobs(), {})
+    for changes in watchfiles.watch(
+        *folders,
+        watch_filter=lambda _, path: Path(path).suffix.lower() in {*SUFFIXES, ".py", ".sty", ".toml", ""},
+        step=_SETTLE_MS,
+        rust_timeout=_POLL_MS,
+        yield_on_timeout=True,
+        recursive=any(map(os.path.isdir, paths)),
+        ignore_permission_denied=True,
+    ):
+        watcher.refresh({path for _, path in changes if os.path.realpath(path) != report})
+    return Status.OK

@@ -1,0 +1,136 @@
+"""Reports for CI services: GitHub's workflow commands, and SARIF 2.1.0. Both list only what fails the run."""
+
+import os
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from verify.reading.document import Span
+from verify.reporting import wording
+from verify.reporting.escaping import printable
+from verify.reporting.json_report import dumps
+from verify.reporting.run import Checked, Location, Run, locate
+from verify.results import Place, Result
+
+
+def _message(result: Result) -> list[str]:
+    where = locate(result.place, blame=True) if result.place else None
+    prefix = (
+        f"cell {where.cell}, line {where.line}: " if where and where.cell else f"{result.id}: " if result.id else ""
+    )
+    return [prefix + wording.headline(result), *(f"{label}: {text}" for label, text in wording.details(result))]
+
+
+def _in_file(result: Result) -> Location | None:
+    """A line within a notebook's cell is not a line of the file, so it goes in the message instead."""
+    return locate(result.place, blame=True) if result.place and not result.place.source.cell else None
+
+
+def _path(part: Checked, result: Result) -> str | None:
+    return result.place.source.path if result.place else part.path
+
+
+def relative(path: str) -> Path:
+    """Services and patches name files from the checkout's root, which is the working folder."""
+    absolute = Path(os.path.abspath(path))
+    return absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute
+
+
+def github_report(run: Run) -> str:
+    lines = [_command("error", [part.error], title="verify") for part in run.parts if part.error]
+    for part, result in run.failures():
+        properties: dict[str, object] = {}
+        if path := _path(part, result):
+            properties["file"] = relative(path).as_posix()
+        if where := _in_file(result):
+            properties |= {"line": where.line, "endLine": where.end_line}
+            if where.line == where.end_line:
+                properties |= {"col": where.column, "endColumn": where.end_column - 1}
+        lines.append(_command("error", _message(result), **properties, title=f"verify ({wording.code(result)})"))
+    if warning := wording.nothing_decided(run.results):
+        lines.append(_command("warning", [warning], title="verify"))
+    return "\n".join([*lines, wording.totals(run.results)]) + "\n"
+
+
+def _command(level: str, message: list[str], /, **properties: object) -> str:
+    def escaped(text: object) -> str:
+        return printable(str(text)).replace("%", "%25")
+
+    settings = ",".join(
+        f"{name}={escaped(value).replace(':', '%3A').replace(',', '%2C')}" for name, value in properties.items()
+    )
+    return f"::{level} {settings}::{'%0A'.join(map(escaped, message))}"
+
+
+def sarif_report(run: Run) -> str:
+    failures = list(run.failures())
+    rules = sorted({wording.code(result) for _, result in failures})
+    notes = [("error", part.error) for part in run.parts if part.error]
+    if warning := wording.nothing_decided(run.results):
+        notes.append(("warning", warning))
+    driver = {
+        "name": "verify",
+        "version": version("derivation-verifier"),
+        "rules": [{"id": rule, "shortDescription": {"text": rule.replace("-", " ")}} for rule in rules],
+    }
+    invocation = {
+        "executionSuccessful": not any(part.error for part in run.parts),
+        "toolExecutionNotifications": [{"level": level, "message": _text(note)} for level, note in notes],
+    }
+    return dumps(
+        {
+            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+            "version": "2.1.0",
+            "runs": [
+                {
+                    "tool": {"driver": driver},
+                    "invocations": [invocation],
+                    "columnKind": "unicodeCodePoints",
+                    "results": [_sarif_result(part, result) for part, result in failures],
+                    "properties": {"summary": wording.totals(run.results)},
+                }
+            ],
+        }
+    )
+
+
+def _text(message: str) -> dict[str, str]:
+    """SARIF reads `[text](target)` in a plain message as a link."""
+    return {"text": message.replace("](", "] (")}
+
+
+def _artifact(path: str) -> dict[str, str]:
+    place = relative(path)
+    return {"uri": place.as_uri() if place.is_absolute() else quote(os.fsencode(place.as_posix()))}
+
+
+def _region(where: Location) -> dict[str, int]:
+    return {
+        "startLine": where.line,
+        "startColumn": where.column,
+        "endLine": where.end_line,
+        "endColumn": where.end_column,
+    }
+
+
+def _sarif_result(part: Checked, result: Result) -> dict[str, object]:
+    entry: dict[str, object] = {
+        "ruleId": wording.code(result),
+        "level": "error",
+        "message": _text("\n".join(_message(result))),
+    }
+    path, where = _path(part, result), _in_file(result)
+    if path:
+        region = _region(where) if where else {"startLine": 1}
+        entry["locations"] = [{"physicalLocation": {"artifactLocation": _artifact(path), "region": region}}]
+    if where and result.place and result.fix and result.fix.edits:
+        replacements = [_replacement(result.place, span, text) for span, text in result.fix.edits]
+        change = {"artifactLocation": _artifact(where.path), "replacements": replacements}
+        entry["fixes"] = [{"description": _text(result.fix.message), "artifactChanges": [change]}]
+    return entry
+
+
+def _replacement(place: Place, span: Span, text: str) -> dict[str, object]:
+    source = place.source
+    deleted = Location(source.path, None, *source.position(span.start), *source.position(span.end))
+    return {"deletedRegion": _region(deleted), "insertedContent": {"text": text}}
