@@ -1,0 +1,58 @@
+"""How a term depends on one symbol, from its structure alone. This is what makes a global decision exact."""
+
+from functools import lru_cache
+from math import inf
+
+from derivations.terms import Term
+from verify.checking.evaluator.values import squared
+
+_LINEAR = frozenset(
+    {"add", "neg", "transpose", "trace", "diag", "diagonal", "vstack", "hstack", "expect", "sum", "build", "symbol"}
+)
+_SELECTIONS = frozenset({"entry", "row", "column", "named"})
+_PRODUCTS = frozenset({"mul", "hadamard", "kron", "covariance"})
+
+
+def _has_corner(term: Term) -> bool:
+    if term.op in ("max", "min"):
+        return len(term.args) == 2
+    return term.op in ("abs", "call") or (term.op == "norm" and term.data == 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def degree(term: Term, variable: Term, corners: bool = False) -> float:
+    """A bound on the degree of a polynomial in the variable's entries; infinite for anything else.
+
+    With `corners`, |u|, ‖u‖₁, max(u, v) and unspecified functions count as degree 2 where u and v are affine. Then a
+    term of degree 2 is a quadratic plus multiples of such terms.
+    """
+    if variable not in term.free:
+        return 0
+    if term == variable:
+        return 1
+    op, args = term.op, term.args
+
+    def of(arg: Term) -> float:
+        return degree(arg, variable, corners)
+
+    if op in _LINEAR:
+        return max(map(of, args))
+    if op in _SELECTIONS:
+        return of(args[0])
+    if op in _PRODUCTS:
+        return sum(map(of, args))
+    if op == "div" and not of(args[1]):
+        return of(args[0])
+    if op in ("pow", "matrix_power") and args[1].op == "number" and args[1].data.denominator == 1:
+        found = squared(term) if op == "pow" else None
+        base = found[0].args[0] if found and found[0].op != "sqrt" and found[0].data != "spectral" else args[0]
+        return of(base) * int(args[1].data) if args[1].data else inf
+    if op == "cases" and not any(variable in test.free for test in args[1::2]):
+        return max(map(of, args[::2]))
+    if op == "derivative":
+        outer = 0 if variable in term.bound else degree(term.body, variable)
+        moved = degree(args[2], variable)
+        return outer + (moved and max(degree(term.body, args[0]) - 1, 0) * moved) if moved < inf else inf
+    if corners and _has_corner(term) and max(map(of, args)) <= 1:
+        return 2
+    return inf
