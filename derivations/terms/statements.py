@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from derivations.terms.assumptions import with_assumptions
 from derivations.terms.shapes import ShapeError
 from derivations.terms.term import Term, TermLike, as_term
 from derivations.terms.values import apply, filled
@@ -125,7 +126,7 @@ class Claim:
     name: str
 
     def __init__(self, statement: TermLike, given: Iterable[TermLike] = (), name: str = "") -> None:
-        parts = tuple(map(as_term, (statement, *given)))
+        parts = with_assumptions([*map(as_term, (statement, *given))])
         for part in parts:
             if not part.is_statement:
                 raise ShapeError(f"{part} is a value; a claim needs a statement, such as eq(left, right)")
