@@ -62,6 +62,8 @@ def _spelling(char: str) -> tuple[str, ...]:
     parts = unicodedata.normalize("NFKD", char)
     if len(parts) == 2 and parts[1] in _ACCENTS:
         return (_ACCENTS[parts[1]], *_spelling(parts[0]))
+    if name.endswith("PRIME"):
+        return ("'",) * len(parts)
     if name.startswith("VULGAR FRACTION") and len(parts) == 3:
         return (r"\frac", parts[0], parts[2])
     if len(parts) == 1 and parts != char:
