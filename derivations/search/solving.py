@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
+from derivations.search.differentials import differential
 from derivations.search.facts import plainly_nonnegative
 from derivations.search.linear import matrix_of
 from derivations.search.monomials import Monomial, Polynomial, content, written
@@ -76,7 +77,7 @@ def linear_system(equation: Term, unknown: Term, given: Iterable[Term] = ()) -> 
     zero = filled("zeros", unknown.shape)
     constant = algebra.read(substitute(whole, {unknown: zero}))
     target = written(tuple(-monomial for monomial in constant), gap.shape)
-    linear = algebra.read(whole + target)
+    linear = algebra.read(differential(whole, unknown, unknown))
     if unknown.is_scalar:
         return LinearSystem(tidy(substitute(written(linear, gap.shape), {unknown: 1})), unknown, target)
     if unknown.shape.is_column:

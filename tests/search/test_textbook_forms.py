@@ -86,3 +86,8 @@ def test_linear_systems():
     same_print(factor.solution, X * V.T * (V * V.T).inv())
     assert linear_system(t.eq(gradient(LOGISTIC, w).result, 0), w) is None
     assert linear_system(t.eq(W * U + U * V * V.T, 0), U) is None
+
+
+def test_a_constant_inside_an_entrywise_product_goes_to_the_right():
+    b, c = t.vector("b", n), t.vector("c", n)
+    same_print(linear_system(t.eq(t.hadamard(c, w - b), 0), w).equation, t.eq(t.diag(c) * w, t.hadamard(c, b)))
