@@ -13,3 +13,6 @@ MACRO_TOKENS = 100_000  # tokens that one use may produce
 
 INCLUDE_DEPTH = 20
 INCLUDES = 1_000  # files read for one document
+
+REPAIR_CANDIDATES = 600  # edits of one link that are checked
+REPAIR_TOKENS = 100_000  # tokens parsed again in search of one repair

@@ -26,7 +26,7 @@ its `Name` and a digit for its `Number`:
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from verify.reading.document import Formula, Span
 
@@ -316,8 +316,8 @@ class Parsed:
 
 def children(node: Node) -> Iterator[Node]:
     """The nodes directly under a node."""
-    for slot in fields(node)[1:]:
-        yield from _nodes_in(getattr(node, slot.name))
+    for value in vars(node).values():
+        yield from _nodes_in(value)
 
 
 def _nodes_in(value: object) -> Iterator[Node]:

@@ -1,0 +1,129 @@
+import pytest
+
+from verify.reading.document import Formula
+from verify.reading.files import read_text, tokenize
+from verify.reading.syntax import parse
+from verify.repair import COMMON, repair
+from verify.repair.slips import SLIPS
+
+
+def only_link(latex):
+    (link,) = parse(tokenize(latex)).links
+    return link
+
+
+def applied(text, fix):
+    for span, new in reversed(fix.edits):
+        text = text[: span.start] + new + text[span.end :]
+    return text
+
+
+def last_link(text):
+    formula = [block for block in read_text(text).blocks if isinstance(block, Formula)][-1]
+    return formula, parse(formula).links[-1]
+
+
+MENDS = [
+    ("wrong-sign", "a + b c", "a - b c"),
+    ("wrong-sign", "-2 a", "2 a"),
+    ("wrong-sign", r"X^T(y - X\theta)", r"X^T(X\theta - y)"),
+    ("wrong-sign", "a + b", "-(a + b)"),
+    ("wrong-sign", r"\sigma^2 a", r"\sigma^{-2} a"),
+    ("extra-factor", r"2 \cdot a b", "a b"),
+    ("wrong-factor", r"\frac12 a", r"\frac14 a"),
+    ("wrong-factor", r"\frac18 a", r"\frac1{16} a"),
+    ("missing-factor", r"a + \lambda w", r"a + 2\lambda w"),
+    ("missing-factor", "a + b", r"\frac{1}{2}(a + b)"),
+    ("missing-factor", r"\sum_{i=1}^m x_i", r"\frac{1}{m}\sum_{i=1}^m x_i"),
+    ("missing-factor", "s(z) x", "s(z) (1 - s(z)) x"),
+    ("missing-transpose", r"A^\top B C", r"A^\top B^\top C"),
+    ("missing-transpose", r"A^{\mathsf{T}} B^{-1}", r"A^{\mathsf{T}} B^{-\mathsf{T}}"),
+    ("missing-transpose", "X'X b", "X'X' b"),
+    ("missing-transpose", r"x^{(i)} w", r"(x^{(i)})^\top w"),
+    ("missing-transpose", "A^T X + X B", "A^T X^T + X^T B"),
+    ("extra-transpose", r"\mathbf{X}^{T}\mathbf{w}", r"\mathbf{X}\mathbf{w}"),
+    ("misplaced-transpose", "a^T b", "a b^T"),
+    ("missing-square", r"\|r\|_2", r"\|r\|_2^2"),
+    ("missing-inverse", "(A + B) c", "(A + B)^{-1} c"),
+    ("extra-power", "a^2_i b", "a_i b"),
+    ("wrong-power", "a^2 b", "a^3 b"),
+    ("missing-power", "c B", "c^{n} B"),
+    ("wrong-root", r"\frac{a}{b}", r"\frac{a}{\sqrt{b}}"),
+    ("wrong-order", r"X\theta", r"\theta X"),
+    ("wrong-order", r"\mathbf{QR}", r"\mathbf{\mathbf{R}\mathbf{Q}}"),
+    ("wrong-order", "A B C", "C B A"),
+    ("swapped-symbols", "A x y^T", "A y x^T"),
+    ("inverted-fraction", r"\frac{a + b}{c}", r"\frac{c}{a + b}"),
+    ("assumed-symmetry", "2 A^T B x", "A^T (B + B^T) x"),
+    ("wrong-index", "a_{ji} x_j", "a_{ij} x_j"),
+    ("wrong-index", "x_j^{(i)} y^{(j)}", "x_j^{(i)} y^{(i)}"),
+    ("missing-index", "x_j w", "x_j w_j"),
+    ("extra-index", "x_j w_j", "x_j w"),
+    ("wrong-limit", r"\sum_{j=1}^n w_j", r"\sum_{j=0}^n w_j"),
+    ("wrong-limit", r"\sum_{j=1}^n w_j", r"\sum_{j=1}^{n-1} w_j"),
+    ("wrong-norm", r"\|w\|_1", r"\|w\|_2"),
+    ("missing-symbol", r"\frac{1}{m}\theta_j", r"\frac{\lambda}{m}\theta_j"),
+    ("missing-symbol", "a + 2 w", r"a + 2 \lambda w"),
+    ("missing-symbol", "V^{-1} X", "V^{-1} X V^{-1}"),
+    ("extra-symbol", r"\frac{\eta}{b} w", r"\eta w"),
+    ("wrong-symbol", r"A + \theta I", r"A + \lambda I"),
+    ("wrong-function", r"\min(a, b)", r"\max(a, b)"),
+]
+
+
+@pytest.mark.parametrize(("code", "wrong", "right"), MENDS)
+def test_a_slip_is_mended_in_the_authors_notation(code, wrong, right):
+    latex, wanted = f"u = {wrong}", only_link(f"u = {right}")
+    symbols = only_link(r"u = \lambda n").right.factors
+    found = repair(only_link(latex), tokenize(latex), wanted.__eq__, symbols)
+    assert (found.code, applied(latex, found.fix)) == (code, f"u = {right}")
+    assert found.blame.start >= len("u = ")
+
+
+def test_every_code_has_an_example():
+    assert {slip.code for slip in SLIPS} == {code for code, _, _ in MENDS}
+
+
+def test_the_relation_and_the_left_side_are_mended_too():
+    for wrong, right in ((r"a \leq b", r"a \ge b"), ("a + b = c", "a - b = c")):
+        found = repair(only_link(wrong), tokenize(wrong), only_link(right).__eq__)
+        assert applied(wrong, found.fix) == right
+    assert repair(only_link(wrong), tokenize(wrong), only_link(right).__eq__, sides=["right"]) is None
+
+
+def test_the_message_quotes_the_term():
+    latex = r"g = a + \frac{1}{m}\theta_j + \lambda"
+    found = repair(only_link(latex), tokenize(latex), only_link(latex.replace("{1}", r"{\lambda}")).__eq__)
+    assert found.fix.message == r"write `\frac{\lambda}{m}\theta_j` in place of `\frac{1}{m}\theta_j`"
+
+
+def test_one_side_is_never_copied_over_the_other():
+    latex = "A B = B A"
+    assert repair(only_link(latex), tokenize(latex), lambda link: link.left == link.right) is None
+
+
+def test_budgets_count_candidates():
+    latex, asked = r"u = \sum_{i=1}^m (w^T x_i - y_i)^2", []
+    assert repair(only_link(latex), tokenize(latex), asked.append, budget=25) is None
+    assert len(set(asked)) == len(asked) == 25
+    wanted = only_link(latex.replace("w^T", "u^T"))
+    assert repair(only_link(latex), tokenize(latex), wanted.__eq__, rarest=COMMON) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\newcommand{\n}[1]{\|#1\|^2}\newcommand{\w}{\mathbf{w}}\newcommand{\s}{\sum_{i=1}^n}$ $$u = \s \n{X\w}\w$$",
+        r"$\newcommand{\sq}[1]{#1^T #1}$ $$u = 2\sq{a} - b$$",
+        "$$\\begin{aligned} u &= a \\\\\n &= \\left( b \\right. \\\\\n & \\left. - \\alpha c \\right) \\end{aligned}$$",
+        r"$$\mathbf{X^T}y = {\frac12}\theta x^2_i - \boldsymbol{w_i}$$",
+    ],
+)
+def test_what_is_checked_is_what_the_edited_file_says(text):
+    formula, link = last_link(text)
+    asked = []
+    repair(link, formula, asked.append, budget=150)
+    found = [repair(link, formula, wanted.__eq__) for wanted in asked[::8]]
+    assert sum(mend is not None for mend in found) >= len(found) - 2
+    for mend in filter(None, found):
+        assert last_link(applied(text, mend.fix))[1] == mend.link, mend.fix.message

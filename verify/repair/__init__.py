@@ -1,0 +1,148 @@
+"""Finds the smallest edit that mends a failing link. The caller's check decides; nothing here knows any mathematics."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import Literal, NamedTuple
+
+from verify.limits import REPAIR_CANDIDATES, REPAIR_TOKENS
+from verify.reading.document import Formula, Span
+from verify.reading.syntax.lexemes import cover
+from verify.reading.syntax.tree import Link, Node, Product, Sum, Unreadable, walk
+from verify.repair.side import Side, terms_of
+from verify.repair.slips import SLIPS
+from verify.repair.source import Change, Written
+from verify.results import Fix
+
+__all__ = ["COMMON", "Repair", "repair"]
+
+Which = Literal["left", "right"]
+
+COMMON = 3  # the rarity up to which an edit is so small that its success is evidence of a slip
+_RAREST = max(slip.rarity for slip in SLIPS)
+_SECOND_SIDE = 2  # how much rarer a slip is on the side that is tried second
+_OTHER_RELATIONS = {
+    "<": (">", r"\le"),
+    ">": ("<", r"\ge"),
+    "<=": (r"\ge",),
+    ">=": (r"\le",),
+    "succ": (r"\succeq", r"\prec"),
+    "prec": (r"\preceq", r"\succ"),
+    "succeq": (r"\preceq",),
+    "preceq": (r"\succeq",),
+}
+
+
+@dataclass(frozen=True)
+class Repair:
+    """`link` is the link after the edit, `code` names the kind of slip and `reason` says it in words."""
+
+    code: str
+    reason: str
+    blame: Span
+    fix: Fix
+    link: Link
+
+
+class _Proposal(NamedTuple):
+    code: str
+    reason: str
+    blame: Span
+    changes: Sequence[Change]
+    side: Which | None  # None for the relation sign
+
+
+def repair(
+    link: Link,
+    formula: Formula,
+    holds: Callable[[Link], bool],
+    symbols: Sequence[Node] = (),
+    *,
+    sides: Sequence[Which] = ("right", "left"),
+    rarest: int = _RAREST,
+    budget: int = REPAIR_CANDIDATES,
+) -> Repair | None:
+    """The likeliest single edit after which `holds` accepts the link, among the first `budget`.
+
+    `symbols` are the names in scope, likeliest first. Only `sides` are edited, the first by preference. No edit makes
+    the two sides the same, and `holds` is never asked about one link twice.
+    """
+    written = Written(formula)
+    places = [at for at, other in enumerate(written.parsed.links) if other.relation.span == link.relation.span]
+    if not places:
+        return None
+    own = written.parsed.links[places[0]]
+    for proposal, edited in islice(_candidates(written, places[0], symbols, sides, rarest), budget):
+        # A side that stands in another formula is the caller's to keep.
+        left = link.left if edited.left == own.left else edited.left
+        right = link.right if edited.right == own.right else edited.right
+        candidate = Link(left, edited.relation, right)
+        if left != right and holds(candidate) and _in_place(written, places[0], proposal.changes) == edited:
+            fix = _fix(written, own, proposal.blame, proposal.changes)
+            return Repair(proposal.code, proposal.reason, proposal.blame, fix, candidate)
+    return None
+
+
+def _candidates(
+    written: Written, place: int, symbols: Sequence[Node], sides: Sequence[Which], rarest: int
+) -> Iterator[tuple[_Proposal, Link]]:
+    """Each proposal with the link that it makes. Only the edited side is parsed again, where it can stand alone."""
+    link = written.parsed.links[place]
+    stretches = {"left": written.stretch(link.left), "right": written.stretch(link.right), None: None}
+    seen, work = {link}, 0
+    for proposal in _proposals(written, link, symbols, sides, rarest):
+        stretch = stretches[proposal.side]
+        if (work := work + len(stretch or written.tokens)) > REPAIR_TOKENS:
+            return
+        if not proposal.changes or _overlap(proposal.changes):
+            continue
+        if stretch is None:
+            edited = _in_place(written, place, proposal.changes)
+        else:
+            tokens = written.changed(proposal.changes)
+            read = written.read(tokens[stretch.start : stretch.stop + len(tokens) - len(written.tokens)]).statements
+            if len(read) != 1:
+                continue
+            edited = replace(link, left=read[0].body) if proposal.side == "left" else replace(link, right=read[0].body)
+        if edited and edited not in seen and not any(isinstance(x, Unreadable) for x in (edited.left, edited.right)):
+            seen.add(edited)
+            yield proposal, edited
+
+
+def _in_place(written: Written, place: int, changes: Sequence[Change]) -> Link | None:
+    """The link as it reads in the whole edited formula."""
+    links = written.read(written.changed(changes)).links
+    return links[place] if len(links) == len(written.parsed.links) else None
+
+
+def _proposals(
+    written: Written, link: Link, symbols: Sequence[Node], sides: Sequence[Which], rarest: int
+) -> Iterator[_Proposal]:
+    at = link.relation.span
+    for sign in _OTHER_RELATIONS.get(link.relation.sign, ()):
+        yield _Proposal("wrong-relation", "the relation is wrong", at, [Change(at, (sign,))], None)
+    views = {
+        "left": Side(written, link.left, link.right, symbols),
+        "right": Side(written, link.right, link.left, symbols),
+    }
+    plan = [(slip.rarity + _SECOND_SIDE * rank, rank, slip) for rank in range(len(sides)) for slip in SLIPS]
+    for _, rank, slip in sorted(plan, key=lambda step: step[:2]):
+        if slip.rarity <= rarest:
+            for blamed, changes in slip.propose(views[sides[rank]]):
+                yield _Proposal(slip.code, slip.reason, written.whole(blamed.span), changes, sides[rank])
+
+
+def _overlap(changes: Sequence[Change]) -> bool:
+    spans = sorted(change.span for change in changes)
+    return any(first.end > second.start or first == second for first, second in pairwise(spans))
+
+
+def _fix(written: Written, link: Link, blame: Span, changes: Sequence[Change]) -> Fix:
+    """The edits, told as a rewriting of the smallest term that holds them."""
+    edits = written.edits(changes)
+    touched = cover(blame, *(span for span, _ in edits))
+    wholes = (node for side in (link.left, link.right) for node in walk(side) if isinstance(node, Sum | Product))
+    spans = (written.whole(term.span) for whole in wholes for term in terms_of(whole))
+    around = [span for span in spans if span.start <= touched.start and touched.end <= span.end]
+    region = min(around, key=lambda span: span.end - span.start, default=touched)
+    return Fix(f"write `{written.shown(region, edits)}` in place of `{written.shown(region)}`", edits)
