@@ -1,0 +1,147 @@
+"""Where a term is defined: each inverse, quotient, logarithm, root, selection and kink has its condition."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from derivations import terms as t
+from derivations.kernel.differentials import partial
+from derivations.kernel.notation import axes
+from derivations.terms import Term
+
+Rule = Callable[[Term], list[Term]]
+
+
+def _nonzero(value: Term) -> list[Term]:
+    """Every entry."""
+    i, j = axes(value.shape, value)
+    over = [var for var in (i, j) if var.args[0] != var.args[1]]
+    entry = value[i if i in over else i.args[0], j if j in over else j.args[0]] if over else value
+    return [t.forall(over, t.ne(entry, 0))]
+
+
+def _extreme(position: Term, side: int) -> t.Size:
+    """The least (side 0) or the greatest (side 1) value of an integer term that rises with its indices."""
+    size = t.as_size(position)
+    for var in position.free:
+        if var.op == "index" and size.has(symbol := t.as_size(var)):
+            slope = size.diff(symbol)
+            if slope.is_Integer and [other.name for other in position.free].count(var.name) == 1:
+                size = size.subs(
+                    symbol, _extreme(var.args[side if slope > 0 else 1 - side], side if slope > 0 else 1 - side)
+                )
+    return size
+
+
+@lru_cache(maxsize=1 << 12)
+def at_most(left: Term, right: Term) -> list[Term]:
+    """The condition left ≤ right between integer terms, unless the limits of their indices settle it."""
+    return [] if left == right or (_extreme(right, 0) - _extreme(left, 1)).is_nonnegative else [left <= right]
+
+
+def _selection(term: Term) -> list[Term]:
+    shape = term.args[0].shape
+    lengths = {"entry": (shape.rows, shape.cols), "row": (shape.rows,), "column": (shape.cols,)}[term.op]
+    origins = term.data if term.op == "entry" else (term.data,)
+    return [
+        condition
+        for position, length, origin in zip(term.args[1:], lengths, origins, strict=True)
+        for condition in at_most(t.as_term(origin), position) + at_most(position, t.from_size(length + origin - 1))
+    ]
+
+
+def _whole(exponent: Term) -> t.Size | None:
+    try:
+        return t.as_size(exponent)
+    except t.ShapeError:
+        return None
+
+
+def _power(term: Term) -> list[Term]:
+    base, exponent = term.args
+    if (count := _whole(exponent)) is not None:
+        return [] if _extreme(exponent, 0).is_nonnegative or count.is_nonnegative else _nonzero(base)
+    number = t.canonical(exponent)
+    positive = all(part.op in ("number", "div") and part.data != 0 for part in number.walk())
+    return [base >= 0 if positive else base > 0]
+
+
+def _matrix_power(term: Term) -> list[Term]:
+    return [] if _extreme(term.args[1], 0).is_nonnegative else [t.invertible(term.args[0])]
+
+
+_DEFINED: dict[str, Rule] = {
+    "div": lambda term: [] if term.args[1].op == "number" and term.args[1].data else _nonzero(term.args[1]),
+    "pow": _power,
+    "log": lambda term: [term.args[0] > 0],
+    "sqrt": lambda term: [term.args[0] >= 0],
+    "inverse": lambda term: [t.invertible(term.args[0])],
+    "matrix_power": _matrix_power,
+    "cases": lambda term: [] if t.TRUE in term.args else [t.any_of(*term.args[1::2])],
+    **dict.fromkeys(("entry", "row", "column"), _selection),
+    **dict.fromkeys(("eigmax", "eigmin"), lambda term: [t.symmetric(term.args[0])]),
+    **dict.fromkeys(("largest", "smallest"), lambda term: at_most(*term.args[0].args)),
+    "directional": lambda term: [t.convex(term.body, term.args[0])],  # enough for the limit to exist
+}
+
+
+def _apart(term: Term) -> list[Term]:
+    args = [t.hadamard(arg, t.filled("ones", term.shape)) if arg.shape != term.shape else arg for arg in term.args]
+    return [
+        c for k in range(1, len(args)) for c in _nonzero(args[k] - (t.apply(term.op, *args[:k]) if k > 1 else args[0]))
+    ]
+
+
+_SMOOTH: dict[str, Rule] = {
+    **dict.fromkeys(("abs", "sign"), lambda term: _nonzero(term.args[0])),
+    **dict.fromkeys(("max", "min"), _apart),
+    "sqrt": lambda term: [term.args[0] > 0],
+    "pow": lambda term: [] if _whole(term.args[1]) is not None else [term.args[0] > 0],
+    "norm": lambda term: _nonzero(term.args[0]) if term.data == 1 else [term > 0],
+    "det": lambda term: [t.invertible(term.args[0])],
+    "product": lambda term: [t.forall(term.args[0], t.ne(term.body, 0))],
+}
+
+
+def _guarded(term: Term) -> Iterator[tuple[Term, Term]]:
+    """The arguments of `cases` and `implies`, each with what is known wherever it is looked at."""
+    if term.op == "implies":
+        yield from ((term.args[0], t.TRUE), (term.args[1], term.args[0]))
+        return
+    failed: list[Term] = []
+    for value, condition in zip(term.args[::2], term.args[1::2], strict=True):
+        yield from ((condition, t.all_of(*failed)), (value, t.all_of(*failed, condition)))
+        failed.append(t.negation(condition))
+
+
+@lru_cache(maxsize=1 << 14)
+def conditions(term: Term, moving: frozenset[Term] = frozenset()) -> tuple[Term, ...]:
+    """What it takes for the term to be defined, and smooth in the symbols that are `moving`."""
+    moving &= term.free
+    found: list[Term] = []
+    if term.op in ("cases", "implies"):
+        for part, guard in _guarded(term):
+            found += [c if guard == t.TRUE else t.implies(guard, c) for c in conditions(part, moving)]
+    elif term.op == "derivative":
+        x, value, point = term.args
+        found += conditions(point, moving)
+        found += [t.substitute(c, {x: point}) for c in conditions(value, moving | {x})]
+    elif term.bound:
+        inside = () if term.op in ("exists", "differentiable") else conditions(term.body, moving - {*term.bound})
+        scarce = [var for var in term.bound if var.op == "index" and at_most(*var.args)]  # its range may be empty
+        found += [t.forall([var for var in term.bound if var in c.free or var in scarce], c) for c in inside]
+        found += [c for arg in term.args[len(term.bound) + 1 :] for c in conditions(arg, moving)]
+    elif term.op == "pow" and (base := t.unnamed(term.args[0])).op == "norm" and base.data == 2 and _is_even(term):
+        found += conditions(base.args[0], moving)
+    else:
+        found += [c for arg in term.args[: 1 if term.op == "named" else None] for c in conditions(arg, moving)]
+    found += _DEFINED[term.op](term) if term.op in _DEFINED else []
+    found += _SMOOTH[term.op](term) if moving and term.op in _SMOOTH else []
+    if term.op == "call":
+        slopes = [partial(term, k) for k, arg in enumerate(term.args) if arg.free & moving]
+        found += [Term("differentiable", slope.args) for slope in slopes]
+    return tuple({t.canonical(condition): condition for condition in found}.values())
+
+
+def _is_even(power: Term) -> bool:
+    exponent = t.canonical(power.args[1])
+    return exponent.op == "number" and bool(exponent.data % 2 == 0)

@@ -1,0 +1,5 @@
+"""The table of general textbook facts that proofs may cite. Each is tested numerically, and named wherever it is used."""
+
+from derivations.kernel.lemmas import convexity, matrices, order
+
+__all__ = ["convexity", "matrices", "order"]

@@ -1,0 +1,176 @@
+"""The automatic prover: takes a goal apart by its form, and leaves relations to `relations`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from derivations import terms as t
+from derivations.kernel import ProofError, Theorem, Unsupported, rules
+from derivations.kernel.certificates import is_entrywise, is_evident
+from derivations.kernel.conditions import conditions
+from derivations.kernel.lemmas import convexity
+from derivations.kernel.notation import DEFINED, definition
+from derivations.search import hints, relations
+from derivations.search.context import Budget, Context, OutOfWork
+from derivations.search.relations import Attempt, combine
+from derivations.search.steps import at, by_contradiction, congruence, cut, parts, reflexive
+from derivations.terms import Term
+
+FAILURES = (ProofError, Unsupported)
+CONDITION_WORK = 4_000  # what one condition may take, since failing only means that it is listed
+
+
+@dataclass(frozen=True)
+class Prover:
+    """`depth` is how many open-ended reductions may still be nested; at -1 there are no hints either."""
+
+    depth: int = 2
+
+    def __call__(self, goal: Term, context: Context) -> Theorem:
+        """A theorem that assumes no more than the context does."""
+        if known := context.lookup(goal):
+            return known
+        for attempt in self._attempts(goal, context):
+            with suppress(*FAILURES):
+                return self.justified(attempt(), context)
+        raise ProofError(f"cannot show {goal}")
+
+    @property
+    def shallower(self) -> "Prover":
+        return Prover(max(self.depth - 1, -1))
+
+    def justified(self, theorem: Theorem, context: Context) -> Theorem:
+        """The theorem with each hypothesis that the context does not rest on proved."""
+        for hypothesis in theorem.hypotheses:
+            if not context.permits(hypothesis):
+                theorem = cut(theorem, self.shallower(hypothesis, context))
+        return theorem
+
+    def _attempts(self, goal: Term, context: Context) -> Iterator[Attempt]:
+        context.budget.spend(1)
+        if goal.op == "eq" and t.same(*goal.args):
+            yield partial(reflexive, goal.args[0])
+        if is_entrywise(goal) or goal == t.FALSE:
+            yield partial(combine, goal, context)
+            if self.depth >= 0:
+                yield partial(self._with_hints, goal, context)
+            for reduction in relations.FINITE.get(goal.op, ()):
+                yield from reduction(goal, context, self)
+            for reduction in relations.OPEN_ENDED.get(goal.op, ()) if self.depth > 0 else ():
+                yield from reduction(goal, context, self.shallower)
+        for rule in _BY_FORM.get(goal.op, ()) if goal != t.FALSE else ():
+            yield partial(rule, self, goal, context)
+        if goal.op in DEFINED:
+            yield lambda: rules.fold(goal, self(definition(goal), context))
+        for implication in context.of("implies") if self.depth >= 0 else ():
+            if t.same(implication.conclusion.args[1], goal):
+                yield partial(self._backwards, implication, context.without(implication))
+
+    def _backwards(self, implication: Theorem, context: Context) -> Theorem:
+        return rules.detach(implication, self(implication.conclusion.args[0], context))
+
+    def _with_hints(self, goal: Term, context: Context) -> Theorem:
+        relation = goal
+        while relation.op == "forall":
+            relation = relation.body
+        found: list[Theorem] = []
+        for source in hints.FOR_EQUATIONS if relation.op == "eq" else hints.FOR_INEQUALITIES:
+            for hint in source(goal, context, self.shallower):
+                with suppress(*FAILURES):
+                    found += parts(self.shallower.justified(hint(), context))
+        if not found:
+            raise ProofError("nothing to add")
+        return combine(goal, context, found)
+
+
+def _conjunction(prove: Prover, goal: Term, context: Context) -> Theorem:
+    proofs: list[Theorem] = []
+    for part in goal.args:
+        proofs.append(prove(part, context.extended(proofs, facts=False)))
+    return rules.join(*proofs)
+
+
+def _implication(prove: Prover, goal: Term, context: Context) -> Theorem:
+    premise, conclusion = goal.args
+    inside = context.extended([rules.assume(premise)])
+    for existence in (fact for fact in inside.facts if fact.conclusion.op == "exists"):
+        x = inside.fresh(existence.conclusion.args[0], goal)
+        rule = t.forall(x, t.implies(t.instance(existence.conclusion, x), conclusion))
+        return rules.suppose(premise, rules.choose(existence, prove(rule, inside.without(existence))))
+    return rules.suppose(premise, prove(conclusion, inside))
+
+
+def _universal(prove: Prover, goal: Term, context: Context) -> Theorem:
+    variable = context.fresh(goal.args[0], goal)
+    return rules.generalise(variable, prove(t.instance(goal, variable), context.entered(variable)))
+
+
+def _disjunction(prove: Prover, goal: Term, context: Context) -> Theorem:
+    for alternative in goal.args:
+        with suppress(*FAILURES):
+            return rules.weaken(prove(alternative, context), goal)
+    denial = rules.unfold(rules.assume(t.negation(goal)))
+    absurd = {part: rules.detach(denial, rules.weaken(rules.assume(part), goal)) for part in goal.args}
+    denied = [rules.fold(t.negation(part), rules.suppose(part, proof)) for part, proof in absurd.items()]
+    return by_contradiction(goal, prove(t.FALSE, context.extended(denied)))
+
+
+def _by_hessian(prove: Prover, goal: Term, context: Context) -> Theorem:
+    x, f = goal.args
+    rule = (convexity.convex_by_hessian if goal.op == "convex" else convexity.strictly_convex_by_hessian)(f, x)
+    return rules.detach(rule, prove(rule.conclusion.args[0], context))
+
+
+def _by_stationarity(prove: Prover, goal: Term, context: Context) -> Theorem:
+    """A convex function is least where its gradient vanishes."""
+    x, f, point = goal.args
+    flat = prove(t.eq(t.derivative(f, x, point), 0), context)
+    above = rules.detach(convexity.tangent(f, x, point), prove(t.convex(f, x), context))
+    z = context.fresh(x, goal)
+    bound = combine(t.instance(definition(goal), z), Context(context.budget).extended([flat, at(above, z)]))
+    return rules.fold(goal, rules.generalise(z, bound))
+
+
+def _by_definiteness(prove: Prover, goal: Term, context: Context) -> Theorem:
+    definite = prove(t.definite(goal.args[0]), context)
+    return rules.fold(goal, Prover(1)(definition(goal), Context(context.budget).extended([definite])))
+
+
+def _by_transposing(prove: Prover, goal: Term, context: Context) -> Theorem:
+    """The transpose and the inverse of an invertible matrix have inverses that are at hand."""
+    matrix = t.unnamed(goal.args[0])
+    if matrix.op not in ("transpose", "inverse"):
+        raise ProofError("not a transpose or an inverse")
+    undo = matrix.args[0].inv().T if matrix.op == "transpose" else matrix.args[0]
+    facts = [prove(t.invertible(matrix.args[0]), context)]
+    v = context.fresh(definition(goal).args[0], goal)
+    null, zero = t.instance(definition(goal), v).args
+    facts.append(congruence(rules.assume(null), lambda side: undo * side))
+    rule = rules.suppose(null, Prover(0)(zero, Context(context.budget).extended(facts)))
+    return rules.fold(goal, rules.generalise(v, rule))
+
+
+_BY_FORM: dict[str, tuple[Callable[[Prover, Term, Context], Theorem], ...]] = {
+    "and": (_conjunction,),
+    "or": (_disjunction,),
+    "implies": (_implication,),
+    "forall": (_universal,),
+    "convex": (_by_hessian,),
+    "strictly_convex": (_by_hessian,),
+    "minimises": (_by_stationarity,),
+    "invertible": (_by_transposing, _by_definiteness),
+}
+
+
+def with_conditions(statement: Term, context: Context) -> Context:
+    """The context, where each condition of the statement is proved or, failing that, assumed."""
+    for condition in conditions(statement):
+        if not context.lookup(condition) and not is_evident(condition):
+            try:
+                proof = Prover(1)(condition, Context(Budget(CONDITION_WORK), context.facts, context.known))
+            except (*FAILURES, OutOfWork):
+                context = context.extended([rules.assume(condition)])
+            else:
+                context = context.extended([proof], facts=False)
+    return context
