@@ -19,10 +19,13 @@ from derivations.kernel.polynomials import (
     Unsupported,
     Var,
     constant,
+    minus,
     scale,
     single,
     total,
+    unused,
     value,
+    variables,
 )
 from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signed
 
@@ -100,6 +103,18 @@ class Functions(Signed):
             rest = self.product([self.power(part, e) for part, e in open_])
             known.append(self._raised(scale(rest, sign), exponent, "root"))
         return self.product(known)
+
+    def raised(self, base: Poly, exponent: Poly) -> Poly:
+        """Any power: a product where the exponent is a size, and opaque where it and the base's sign are open."""
+        offset = exponent.get((), Fraction(0))
+        if not (varying := minus(exponent, constant(offset))):
+            return self.power(base, offset)
+        if self.signs(base) == POSITIVE:
+            return self.exp(self.multiply(exponent, self.log(base)))
+        atom = _atom(varying)
+        if atom and atom.kind == "value" and not atom.free and offset.denominator == 1 and offset >= -1:
+            return self.product_over(unused(Var("", 0, atom.indices[0][0], int(offset) - 1), variables(base)), base)
+        return single(Atom("power", args=(base, exponent)))
 
     def absolute(self, poly: Poly) -> Poly:
         signs = self.signs(poly)
@@ -210,6 +225,7 @@ _REBUILDERS: dict[str, Callable[..., Poly]] = {
     "within": lambda algebra, index, low, top: algebra.within(index, low[1], top),
     "group": lambda algebra, base: base,  # the exponent is applied afterwards
     "root": lambda algebra, base: base,
+    "power": Functions.raised,
     "abs": Functions.absolute,
     "sign": Functions.sign,
     "log": Functions.log,

@@ -27,7 +27,6 @@ from derivations.kernel.polynomials import (
     unused,
     value,
 )
-from derivations.kernel.signs import POSITIVE
 from derivations.kernel.sums import remembered, steps
 from derivations.terms import Term
 
@@ -149,14 +148,7 @@ class Lowering(Functions):
 
     def _pow(self, term: Term, place: Place) -> Poly:
         base, exponent = (self.lower(arg, place) for arg in term.args)
-        if not atoms(exponent):
-            return self.power(base, exponent.get((), 0))
-        if self.signs(base) == POSITIVE:
-            return self.exp(self.multiply(exponent, self.log(base)))
-        (size, offset), where = self.position(term.args[1], place), place
-        if size.varies or size.low + offset < 0:
-            raise Unsupported("this power of a base whose sign is open")
-        return self.product_over(where.new((size, offset)), base)
+        return self.raised(base, exponent)
 
     def _over(self, term: Term, place: Place) -> Poly:
         low, length = self.span(term.args[0], place)
@@ -284,7 +276,7 @@ class Lowering(Functions):
         if (rewritten := _det_rule(matrix)) is not None:
             return self.lower(rewritten, place)
         factor, table, *_ = self._square(matrix, place)
-        scaling = self.power(factor, count) if size == CONSTANT else self.product_over(place.new((size, count)), factor)
+        scaling = self.raised(factor, value((size, count)))
         rest = ONE if self._is_identity(table, matrix, place) else single(Atom("det", str(matrix.shape), args=(table,)))
         return self.multiply(scaling, rest)
 

@@ -1,7 +1,16 @@
 """Untrusted search: computing derivatives and solutions, and finding proofs for the kernel to check."""
 
-from derivations.search.steps import at, by_contradiction, congruence, equivalence, flipped, parts, rewrite, transitive
-from derivations.search.tactics import discharge, prove, show, use
+from derivations.search.proving.steps import (
+    at,
+    by_contradiction,
+    congruence,
+    equivalence,
+    flipped,
+    parts,
+    rewrite,
+    transitive,
+)
+from derivations.search.proving.tactics import discharge, prove, show, use
 
 __all__ = [
     "at",

@@ -7,8 +7,8 @@ from functools import cache
 from derivations.kernel.certificates import NOUGHT, Problem, Row
 from derivations.kernel.polynomials import ONE, Monomial, Poly, minus, scale, spelling, total
 from derivations.kernel.signs import NONZERO, POSITIVE
-from derivations.search.linear import Span, Weights, add_multiple, nonnegative_combination
-from derivations.search.matching import multipliers, network, size_multipliers
+from derivations.search.proving.linear import Span, Weights, add_multiple, nonnegative_combination
+from derivations.search.proving.matching import multipliers, network, size_multipliers
 
 ROUNDS = 4
 MULTIPLES = 160  # of the premises, for one entry of the goal
@@ -63,9 +63,12 @@ class Combination:
     def rounds(self) -> Iterator[None]:
         """Widen the search, pausing wherever it is worth trying to solve."""
         done: set[Monomial] = set()
-        if not self.target.poly:  # a contradiction is wanted, so start from the premises
-            for k in self.rows:
+        for k, row in self.rows.items():
+            if not self.target.poly:  # a contradiction is wanted, so start from the premises
                 self.offer(k, ONE)
+            elif [var.size for var in row.over] == [var.size for var in self.target.over]:
+                pairs = zip(row.over, self.target.over, strict=True)
+                self.offer(k, self.problem.product([self.problem.delta((a, 0), (b, 0)) for a, b in pairs]))
         for _ in range(ROUNDS):
             for monomial in sorted((m for m in self.monomials() if m not in done), key=self.rank):
                 # What stands between the equations and the goal comes first.

@@ -7,8 +7,8 @@ from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity, matrices, order
-from derivations.search.context import Context
-from derivations.search.steps import at, by_contradiction
+from derivations.search.proving.context import Context
+from derivations.search.proving.steps import at, by_contradiction
 from derivations.terms import Term
 
 Prover = Callable[[Term, Context], Theorem]

@@ -8,10 +8,10 @@ from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, Unsupported, rules
 from derivations.kernel.certificates import Problem, is_entrywise
 from derivations.kernel.lemmas import matrices, order
-from derivations.search.combining import find_certificate
-from derivations.search.context import Context
-from derivations.search.hints import Prover
-from derivations.search.steps import at, by_contradiction, congruence, flipped, rewrite
+from derivations.search.proving.combining import find_certificate
+from derivations.search.proving.context import Context
+from derivations.search.proving.hints import Prover
+from derivations.search.proving.steps import at, by_contradiction, congruence, flipped, rewrite
 from derivations.terms import Term
 
 Attempt = Callable[[], Theorem]
@@ -90,10 +90,10 @@ def _cancellations(goal: Term, context: Context, prove: Prover) -> Iterator[Atte
     shape = goal.args[0].shape
     if shape.is_scalar:
         return
-    for side, times, length in ((0, lambda m, a: m * a, shape.rows), (-1, lambda m, a: a * m.T, shape.cols)):
+    for side, times, length in ((0, lambda m, a: m * a, shape.rows), (-1, lambda m, a: a * m, shape.cols)):
         for factor in dict.fromkeys(_outer_factor(t.unnamed(arg), side) for arg in goal.args):
             if factor.op == "inverse" and factor.shape.rows == length:
-                yield partial(by_inverse, factor.args[0].T if side else factor.args[0], times)
+                yield partial(by_inverse, factor.args[0], times)
     for theorem in context.of("full_column_rank", "invertible") if shape.is_column else ():
         if theorem.conclusion.args[0].shape.cols == shape.rows:
             yield partial(by_independence, theorem)

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from derivations.kernel import ProofError, Theorem, judge, rules
-from derivations.search.context import Budget, Context, OutOfWork
-from derivations.search.prover import FAILURES, Prover, with_conditions
-from derivations.search.steps import cut
+from derivations.search.proving.context import Budget, Context, OutOfWork
+from derivations.search.proving.prover import FAILURES, Prover, with_conditions
+from derivations.search.proving.steps import cut
 from derivations.terms import Claim, Term
 
 AUTOMATIC_WORK = 30_000

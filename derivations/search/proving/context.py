@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
-from derivations.search.steps import at, parts
+from derivations.search.proving.steps import at, parts
 from derivations.terms import Term
 
 _UNIVERSAL = ("forall", "minimises", "subgradient")

@@ -11,10 +11,10 @@ from derivations.kernel.certificates import is_entrywise, is_evident
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity
 from derivations.kernel.notation import DEFINED, definition
-from derivations.search import hints, relations
-from derivations.search.context import Budget, Context, OutOfWork
-from derivations.search.relations import Attempt, combine
-from derivations.search.steps import at, by_contradiction, congruence, cut, parts, reflexive
+from derivations.search.proving import hints, relations
+from derivations.search.proving.context import Budget, Context, OutOfWork
+from derivations.search.proving.relations import Attempt, combine
+from derivations.search.proving.steps import at, by_contradiction, congruence, cut, parts, reflexive
 from derivations.terms import Term
 
 FAILURES = (ProofError, Unsupported)
@@ -151,6 +151,19 @@ def _by_transposing(prove: Prover, goal: Term, context: Context) -> Theorem:
     return rules.fold(goal, rules.generalise(v, rule))
 
 
+def _by_factors(prove: Prover, goal: Term, context: Context) -> Theorem:
+    """If ABv = 0 and neither factor sends anything else to 0, then v = 0."""
+    matrix = t.unnamed(goal.args[0])
+    if matrix.op != "mul" or any(factor.shape != matrix.shape for factor in matrix.args):
+        raise ProofError("not a product of square matrices")
+    v = context.fresh(definition(goal).args[0], goal)
+    vanishing = rules.assume(null := t.instance(definition(goal), v).args[0])
+    for factor, column in zip(matrix.args, (matrix.args[1] * v, v), strict=True):
+        rule = at(prove(t.invertible(factor), context), column)
+        vanishing = rules.detach(rule, combine(rule.conclusion.args[0], Context(context.budget).extended([vanishing])))
+    return rules.fold(goal, rules.generalise(v, rules.suppose(null, vanishing)))
+
+
 _BY_FORM: dict[str, tuple[Callable[[Prover, Term, Context], Theorem], ...]] = {
     "and": (_conjunction,),
     "or": (_disjunction,),
@@ -159,7 +172,7 @@ _BY_FORM: dict[str, tuple[Callable[[Prover, Term, Context], Theorem], ...]] = {
     "convex": (_by_hessian,),
     "strictly_convex": (_by_hessian,),
     "minimises": (_by_stationarity,),
-    "invertible": (_by_transposing, _by_definiteness),
+    "invertible": (_by_transposing, _by_factors, _by_definiteness),
 }
 
 
@@ -168,7 +181,7 @@ def with_conditions(statement: Term, context: Context) -> Context:
     for condition in conditions(statement):
         if not context.lookup(condition) and not is_evident(condition):
             try:
-                proof = Prover(1)(condition, Context(Budget(CONDITION_WORK), context.facts, context.known))
+                proof = Prover()(condition, Context(Budget(CONDITION_WORK), context.facts, context.known))
             except (*FAILURES, OutOfWork):
                 context = context.extended([rules.assume(condition)])
             else:

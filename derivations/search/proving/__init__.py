@@ -1,0 +1,1 @@
+"""Finding proofs: certificates, the automatic prover, and the tactics of written proofs."""
