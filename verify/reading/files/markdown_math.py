@@ -23,7 +23,7 @@ _CLOSERS = {
 _TEX = re.compile(r"\\[a-zA-Z|{]|[\^_]")
 _RELATION = re.compile(r"[=<>≤≥∈]")
 _WORDS = re.compile(rf"\b(?:[a-z]{{3,}}|[A-Z][a-z]{{3,}}|to|or|is|in|of|at|an|vs)\b|[{_CJK}，。]")
-_PRICE = re.compile(rf"\d[\d,.]*+[kKMB]?(?:[\s,.;:)/*-]++[a-zA-Z]{{2}}|[\s]*+[{_CJK}，。、]|[,.;:]? \(?$| ?\|[ |])")
+_PRICE = re.compile(r"\d[\d,.]*+[kKMB]?(?:[\s,;:)/*-]++[a-zA-Z]{2}|[;:]? \(?$| ?\|[ |])")
 _SAMPLE = 300  # characters that are looked at to tell mathematics from words
 
 
@@ -86,10 +86,8 @@ class Extents:
         before, after = self._text[closer.start() - 1], self._text[closer.end() : closer.end() + 1]
         has_tex = bool(_TEX.search(sample))
         if sample[0].isdigit() and not has_tex:
-            is_equation = _RELATION.search(sample) and not before.isspace()
-            if after.isdigit() or (_PRICE.match(sample) and not is_equation and sample.strip() != sample.split()[0]):
-                return False
-            if _PRICE.match(sample) and re.search(rf"[{_CJK}，。、]", sample):
+            is_sentence = _WORDS.search(sample) and not _RELATION.search(sample)
+            if after.isdigit() or is_sentence or (before in " \n(" and _PRICE.match(sample)):
                 return False
         if not sample[0].isspace() and not before.isspace():
             return True

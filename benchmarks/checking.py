@@ -1,0 +1,168 @@
+"""Time and memory of `verify check`, each from a cold process.
+
+    python benchmarks/checking.py                 everything
+    python benchmarks/checking.py notes watch     some of it
+
+The documents are read from ../shared; `notes` also needs the `benchmarks` extra, for SymPy's LaTeX parser.
+"""
+
+import argparse
+import csv
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from verify.reading.document import Formula
+from verify.reading.files import read_document
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+NOTES = SHARED / "notes/linear-regression.zh.md"
+VERIFY = [sys.executable, "-m", "verify"]
+CHECK = [*VERIFY, "check", "--format", "json"]
+
+PARSE_WITH_SYMPY = """
+import json, sys, warnings
+from sympy.parsing.latex import parse_latex
+warnings.simplefilter("ignore")
+parse_latex("x")
+for formula in json.loads(sys.argv[1]):
+    try:
+        parse_latex(formula)
+    except Exception:
+        pass
+"""
+
+Row = tuple[str, str, str]  # what, measured, target
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def cost(call: list[object]) -> Cost:
+    """Wall time, and the peak of the memory of all its processes together, sampled every 20 ms."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, call)), stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            try:
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+                process.wait(0.02)
+            except (psutil.NoSuchProcess, psutil.TimeoutExpired):
+                continue
+        if process.wait() not in (0, 1):
+            sys.exit(f"{call[:5]} exited {process.wait()}")
+    return Cost(time.perf_counter() - start, peak / 1e6)
+
+
+def median_cost(call: list[object], runs: int = 3) -> Cost:
+    return sorted(cost(call) for _ in range(runs))[runs // 2]
+
+
+def help_page() -> Iterator[Row]:
+    yield "verify --help", str(median_cost([*VERIFY, "--help"], 9)), "0.3 s"
+
+
+def catalogue() -> Iterator[Row]:
+    core = re.search(r"^## Core.*?(?=^## (?!Core))", (SHARED / "CATALOGUE.md").read_text("utf-8"), re.S | re.M)
+    ids = re.findall(r"^\| `([\w-]+)`", core[0], re.M)
+    yield f"core catalogue, {len(ids)} entries", str(median_cost([*CHECK, "--only", *ids])), "10 s, 300 MB"
+    yield "whole catalogue", str(cost(CHECK)), ""
+
+
+def notes() -> Iterator[Row]:
+    displays = [block for block in read_document(NOTES).blocks if isinstance(block, Formula) and block.display]
+    formulas = json.dumps([block.source.text[slice(*block.span)] for block in displays])
+    pairs = [(cost([sys.executable, "-c", PARSE_WITH_SYMPY, formulas]), cost([*CHECK, NOTES])) for _ in range(3)]
+    peer, ours = (sorted(costs)[1] for costs in zip(*pairs, strict=True))
+    yield f"SymPy parsing the notes' {len(displays)} displays", str(peer), ""
+    yield "checking the notes", f"{ours}; {ours.seconds / peer.seconds:.2f} times SymPy", "1.5 times"
+
+
+def corpus() -> Iterator[Row]:
+    """As one folder, and as one call for each repository with that repository's macro files."""
+    yield "the corpus as a folder", str(cost([*CHECK, SHARED / "corpus"])), "60 s, 400 MB"
+    calls = defaultdict(list)
+    with open(SHARED / "corpus/SOURCES.tsv", encoding="utf-8") as sources:
+        for row in csv.DictReader(sources, delimiter="\t"):
+            calls[row["repo"]] += ["--macros"] * ("macro file" in row["credit"]) + [SHARED / "corpus" / row["file"]]
+    costs = [cost([*CHECK, *words]) for words in calls.values()]
+    total = Cost(sum(each.seconds for each in costs), max(each.megabytes for each in costs))
+    yield f"the corpus in {len(costs)} calls, with macro files", str(total), ""
+
+
+def watch() -> Iterator[Row]:
+    """Each edit puts a new factor into one derivation step, so that its answer cannot have been seen before."""
+    lines = NOTES.read_text("utf-8").split("\n")
+    report = json.loads(subprocess.run([*CHECK, NOTES], capture_output=True).stdout)
+    steps = sorted({each["line"] - 1 for each in report["results"] if each["verdict"] in ("proved", "tested")})
+    steps = [number for number in steps if "\\frac{1}" in lines[number]][:9]
+    waits = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "notes.md")
+        path.write_text("\n".join(lines), "utf-8")
+        call = [*VERIFY, "check", "--watch", path]
+        with subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+            process.stderr.readline()
+            for number in steps:
+                edited = lines[number].replace("\\frac{1}", "\\frac{3}", 1)
+                time.sleep(0.3)
+                start = time.perf_counter()
+                path.write_text("\n".join([*lines[:number], edited, *lines[number + 1 :]]), "utf-8")
+                process.stderr.readline()
+                waits.append(time.perf_counter() - start)
+            process.kill()
+    measured = f"median {statistics.median(waits):.2f} s, longest {max(waits):.2f} s"
+    yield f"--watch, {len(waits)} one-line slips", measured, "0.5 s"
+
+
+def scaling() -> Iterator[Row]:
+    """Each copy has another letter for the parameters, so that no copy's verdicts serve the next."""
+    text = NOTES.read_text("utf-8")
+    letters = ["theta", "beta", "gamma", "omega", "phi", "psi", "zeta", "eta", "kappa", "nu"]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "long.md")
+        path.write_text("\n\n".join(text.replace("\\theta", "\\" + letter) for letter in letters), "utf-8")
+        once, tenfold = median_cost([*CHECK, NOTES]), cost([*CHECK, path])
+    yield "the notes ten times over", f"{tenfold}; {tenfold.seconds / once.seconds:.1f} times once", "12 times, 400 MB"
+
+
+BENCHMARKS = {
+    "help": help_page,
+    "catalogue": catalogue,
+    "notes": notes,
+    "corpus": corpus,
+    "watch": watch,
+    "scaling": scaling,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+    if names != ["help"] and not NOTES.exists():
+        parser.error(f"the documents are not at {SHARED}")
+    print("| What | Measured | At most |\n|---|---|---|")
+    for name in names:
+        for row in BENCHMARKS[name]():
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
