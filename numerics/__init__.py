@@ -11,7 +11,8 @@ from numerics.features import ScaledFeatures, polynomial_features, scale_feature
 from numerics.fits import ConvergenceWarning, DirectFit, Fit
 from numerics.folds import LassoCVFit, lasso_cv
 from numerics.inference import LeastSquaresFit
-from numerics.l1 import LassoFit, LassoPath, elastic_net, lasso, lasso_path
+from numerics.l1 import elastic_net, lasso, lasso_path
+from numerics.lasso_task import LassoFit, LassoPath
 from numerics.leave_one_out import RidgeCVFit, ridge_cv
 from numerics.objective import gradient, hessian, loss
 

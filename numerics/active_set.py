@@ -57,19 +57,20 @@ class ActiveSet:
         return self._place(target)
 
     def improve(self, limits: Array) -> bool:
-        """Admit columns whose correlation exceeds their limit. False if there are none, or none that help."""
-        correlations = self.cross - self.gram @ self.v
+        """Admit columns whose correlation exceeds their limit. False if there are none."""
+        if not len(self.v):
+            return False
+        correlations = self.cross - blas.dsymv(1.0, self.gram.T, self.v)
         excess = np.abs(correlations) - limits
         excess[self.support] = 0
         violators = np.flatnonzero(excess > 8 * EPS * (self.y_length + np.abs(self.v).sum()))
         if not len(violators):
             return False
         violators = violators[np.argsort(-excess[violators])[: 16 + len(self.support) // 2]]
-        before = np.sign(self.v)
         if not self._extend(violators, np.sign(correlations[violators])):
             self._exchange(int(violators[0]), float(np.sign(correlations[violators[0]])))
         self.settle(limits)
-        return bool((np.sign(self.v) != before).any())
+        return True
 
     def solve(self, right_side: Array) -> Array:
         """G_SS⁻¹·right_side."""

@@ -14,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from numerics.inputs import Array, Data, Indices, Matrix, dense
+from numerics.units import SAFE_EXPONENT, Units
 
 SAMPLE_ROWS = 33
 # A mean within this many deviations of zero cancels too little to be worth a subtraction.
@@ -102,9 +103,9 @@ class Design:
 
     def stored_columns(self, chosen: Indices) -> Any:
         """Columns of Z, sparse if it is."""
-        if isinstance(self.Z, np.ndarray):
-            return self.Z.take(chosen, axis=1) if self.Z.flags.c_contiguous else self.Z[:, chosen]
-        return self.by_column[:, chosen]
+        if not isinstance(self.Z, np.ndarray):
+            return self.by_column[:, chosen]
+        return self.Z.take(chosen, axis=1, mode="clip") if self.Z.flags.c_contiguous else self.Z[:, chosen]
 
     @cached_property
     def by_column(self) -> Any:
@@ -118,10 +119,6 @@ class Design:
             squares = np.bincount(self.Z.indices, self.Z.data**2, self.n)
         return np.asarray(np.maximum(squares - self.total_weight * self.offset**2, 0))
 
-    def gram(self) -> Array:
-        """AᵀA."""
-        return dense(self.Z.T @ self.Z) - self.total_weight * np.outer(self.offset, self.offset)
-
     def kernel(self, scale: Array | None = None) -> Array:
         """AAᵀ, after multiplying each column by its `scale`."""
         Z: Any = self.Z if scale is None else self.Z * scale
@@ -130,6 +127,19 @@ class Design:
             unit = self.root / np.sqrt(self.total_weight)
             along = kernel @ unit
             along -= unit * (unit @ along) / 2
-            kernel -= np.outer(unit, along)
-            kernel -= np.outer(along, unit)
+            kernel -= np.array([unit, along]).T @ np.array([along, unit])
         return kernel
+
+
+def safe_design(data: Data) -> tuple[Units, Data, Design]:
+    """Check X and bring it into range. The column lengths, which are needed anyway, usually show that all is well."""
+    data = data.packed()
+    units = Units.shared(data, 1.0)
+    if data.weights is None or data.weights.all():
+        with np.errstate(all="ignore"):
+            design = Design(rescaled := units.apply(data))
+            if 4.0**-SAFE_EXPONENT < design.squared_lengths.max() < 4.0**SAFE_EXPONENT:
+                return units, rescaled, design
+    data = data.checked().without_idle_rows()
+    units = Units.shared(data, max(data.X.max(), -data.X.min()))
+    return units, (rescaled := units.apply(data)), Design(rescaled)

@@ -11,7 +11,7 @@ from numerics.fits import DirectFit
 from numerics.inference import LeastSquaresFit
 from numerics.inputs import Array, Data, Input, is_dask, read_data, read_penalties, require_choice
 from numerics.matrix_free import solve_dual, solve_lsqr
-from numerics.reduction import Moments, cached_blocks, centre_triangle, gram_matrix, triangle
+from numerics.reduction import Moments, cached_blocks, centre_triangle, gram_matrix, in_range, triangle
 from numerics.refinement import Solution, refine_fully, refine_once
 from numerics.units import SAFE_EXPONENT, Units, column_lengths, scaled
 
@@ -119,7 +119,7 @@ def solve(data: Data, penalties: Array, method: str = "auto") -> Solution:
 
 def solve_normal(data: Data, penalties: Array, gram: Array, moments: Moments, stretch: bool = False) -> Solution | None:
     """By the normal equations, or None where they cannot be trusted."""
-    if not _in_range(data, penalties, moments):
+    if not in_range(data, moments) or penalties.max() > 4.0**SAFE_EXPONENT:
         return None
     limit = STRETCHED_GRAM_CONDITION if stretch else GRAM_CONDITION
     factor = cholesky_factor(gram, penalties)
@@ -154,19 +154,6 @@ def solve_reduced(reduced: Data, moments: Moments, penalties: Array, method: str
     factor = orthogonal_factor(R[:, :-1], whole, penalties, norm_metric(penalties, units.x), method == "svd")
     solution = refine_fully(data, penalties, local, factor, "tsqr").in_original(units)
     return replace(solution, b=moments.intercept_for(solution.w), moments=moments)
-
-
-def _in_range(data: Data, penalties: Array, moments: Moments) -> bool:
-    """Whether the Gram matrix met no NaN, overflow or underflow. A length of zero must come from a constant."""
-    lengths = np.append(moments.lengths, [moments.y_length, np.sqrt(moments.total_weight)])
-    low, high = 2.0**-SAFE_EXPONENT, 2.0**SAFE_EXPONENT
-    if not ((lengths == 0) | ((low < lengths) & (lengths < high))).all() or penalties.max() > high**2:
-        return False
-    if moments.y_length == 0 and data.weigh(data.y - moments.shift.y).any():
-        return False
-    flat = np.flatnonzero(moments.lengths == 0)
-    blocks = cached_blocks(data) if len(flat) else []
-    return not any(abs(moments.shift.apply(data, rows)[0][:, flat]).sum() for rows in blocks)
 
 
 def _image_length(data: Data, moments: Moments, v: Array) -> float:

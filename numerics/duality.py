@@ -1,12 +1,10 @@
 """The problem ½‖y − Aw‖² + lam‖w‖₁ + (ridge/2)‖w‖², and the duality gap that certifies an answer to it."""
 
 import numpy as np
+from scipy import linalg
 
 from numerics.design import Design
 from numerics.inputs import EPS, Array, Input, as_floats, require_finite, require_not_negative
-
-# Rounding in Aᵀr below this share of lam is too small to hold the gap up, and is not allowed for.
-NEGLIGIBLE_NOISE = 1e-11
 
 
 def soft_threshold(z: Input, lam: Input) -> Input:
@@ -47,19 +45,37 @@ class LassoProblem:
     def gap(self, w: Array, lam: float, correlations: Array, squares: Array | float) -> float:
         """(P − D)/P at the dual point u = t·r, with t ≤ 1 as large as ‖Aᵀu‖∞ ≤ lam allows.
 
-        P − D = ½(1 − t)²‖r‖² + Σ(lam·|wⱼ| − t·wⱼ·aⱼᵀr), in which no term is negative and nothing large cancels.
-        Where lam is so small that rounding in aⱼᵀr is comparable, that correlation is given the benefit of its rounding.
+        P − D = ½‖r − u‖² + Σ(lam·|wⱼ| − wⱼ·aⱼᵀu), in which no term is negative. With no penalty only the exact
+        residual is a dual point, so the largest scaled entry of the gradient stands in for the gap.
         """
-        noise = self.noise(w)
-        if noise * self.lengths.max() > NEGLIGIBLE_NOISE * lam:
-            doubt = noise * self.lengths
-            ideal = np.where(w == 0, np.clip(correlations, -lam, lam), lam * np.sign(w))
-            correlations = ideal + shrink(correlations - ideal, doubt * (doubt > NEGLIGIBLE_NOISE * lam))
-        largest = float(np.abs(correlations).max())
-        t = 1.0 if largest <= lam else lam / largest
+        if lam == 0:
+            bounds = self.lengths * (self.y_length or 1)
+            return float(np.divide(np.abs(correlations), bounds, out=np.zeros(len(w)), where=bounds > 0).max())
+        t = lam / max(lam, float(np.abs(correlations).max()))
         penalty = lam * float(np.abs(w).sum())
         gap = (1 - t) ** 2 * squares / 2 + max(penalty - t * float(correlations @ w), 0)
         return float(gap / (squares / 2 + penalty)) if gap else 0.0
 
-    def gap_at(self, w: Array, lam: float) -> float:
-        return self.gap(w, lam, *self.measure(w))
+    def sharp_gap(self, w: Array, lam: float) -> float:
+        """The gap at a better dual point, for a lam so small that the rounding of w alone makes r infeasible.
+
+        The point is the exact residual for w's support and signs. Its correlations may exceed lam by their own
+        rounding, ε‖aⱼ‖‖u‖; what that could hide is added to the gap.
+        """
+        support = np.flatnonzero(w)
+        columns, r = self.design.columns(support), self.design.y - self.design.times(w)
+        if self.ridge:
+            columns = np.vstack([columns, np.sqrt(self.ridge) * np.eye(len(support))])
+            r = np.concatenate([r, -np.sqrt(self.ridge) * w[support]])
+        Q, R = np.linalg.qr(columns)
+        if len(R) < len(support) or not R.diagonal().all():
+            return np.inf
+        u = r - Q @ (r @ Q)
+        u += Q @ (linalg.solve_triangular(R, lam * np.sign(w[support]), trans="T") - u @ Q)
+        correlations = self.design.correlate(u[: self.design.m])
+        correlations[support] = u @ columns
+        rounding = 8 * EPS * self.lengths * np.linalg.norm(u)
+        t = lam / max(lam, float((np.abs(correlations) - rounding).max()))
+        penalty, miss = lam * np.abs(w).sum(), r - t * u
+        gap = miss @ miss / 2 + max(penalty - t * (correlations @ w), 0) + rounding @ np.abs(w)
+        return float(gap / (r @ r / 2 + penalty))

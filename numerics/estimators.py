@@ -19,7 +19,8 @@ from numerics.direct import least_squares, ridge
 from numerics.fits import Fit
 from numerics.folds import fold_errors
 from numerics.inputs import Array, Input, read_count, read_data, read_grid, read_number, read_weights
-from numerics.l1 import MAX_ITER, TOLERANCE, Task, elastic_net, lasso
+from numerics.l1 import MAX_ITER, TOLERANCE, elastic_net, lasso
+from numerics.lasso_task import Task
 from numerics.leave_one_out import ridge_cv
 
 __all__ = ["ElasticNet", "Lasso", "LassoCV", "LinearRegression", "Ridge", "RidgeCV"]
@@ -142,7 +143,7 @@ class Lasso(_Linear):
 
 
 class LassoCV(_Linear):
-    """The lasso at the best of `alphas`: a list, or how many to space from the largest useful one down to `eps` of it."""
+    """The lasso at the best of `alphas`: a list, or how many to space from alpha_max down to `eps` of it."""
 
     _multi_output = False
 
@@ -165,7 +166,7 @@ class LassoCV(_Linear):
             self.alphas_ = np.sort(read_grid(self.alphas, "alphas"))[::-1]
         else:
             count, depth = read_count("alphas", self.alphas, least=1), read_number("eps", self.eps, positive=True)
-            self.alphas_ = Task(data, 0.0, self.tol, self.max_iter).default_grid(count, depth) / data.total_weight
+            self.alphas_ = Task(data, self.tol, self.max_iter).default_grid(count, depth) / data.total_weight
         lams = self.alphas_ * data.total_weight
         errors, unit, _, _ = fold_errors(data, lams, check_cv(self.cv).split(X, data.y), self.tol, self.max_iter)
         best = errors.mean(axis=0).argmin()

@@ -8,7 +8,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from numerics.inputs import Array, Indices
-from numerics.reduction import Moments
+from numerics.reduction import Moments, upper_triangle
 from numerics.units import column_lengths
 
 EXACT_CONDITION_ORDER = 64
@@ -115,6 +115,7 @@ def find_dependence(R: Array, noise: Array, by_svd: bool = False) -> Dependence:
         return Dependence(np.arange(0), np.arange(n), np.zeros((0, n)))
     noise = np.where(noise > 0, noise, 1)
     pivoted, order = linalg.qr(R / noise, mode="r", pivoting=True)
+    pivoted = np.asarray(pivoted, dtype=np.float64)
     rank = int(np.count_nonzero((linalg.svdvals(pivoted) if by_svd else np.abs(pivoted.diagonal())) > 1))
     basic, dependent = order[:rank].astype(np.intp), order[rank:].astype(np.intp)
     if rank in (0, n):
@@ -138,7 +139,7 @@ def _sparsest_solution(basis: Array, targets: Array) -> Array:
         entries = np.zeros(0)
         if len(kept):
             rotated, upper = linalg.qr_multiply(basis[:, kept], targets[:, j])
-            entries = linalg.solve_triangular(upper, rotated)
+            entries = np.asarray(linalg.solve_triangular(upper, rotated), dtype=np.float64)
         if np.linalg.norm(basis[:, kept] @ entries - targets[:, j]) <= 1 + np.linalg.norm(entries):
             T[:, j] = 0
             T[kept, j] = entries
@@ -182,7 +183,7 @@ def _invert(matrix: Array, by_svd: bool) -> Factor:
     if by_svd:
         _, values, right = linalg.svd(matrix / lengths, full_matrices=False)
         return Factor(right.T / values / lengths[:, None], rank, float(values[0] / values[-1]))
-    R = np.linalg.qr(matrix / lengths, mode="r")
+    R = upper_triangle(matrix / lengths)
     inverse = lapack.dtrtri(R)[0]
     return Factor(inverse / lengths[:, None], rank, spectral_norm(R) * spectral_norm(inverse))
 
@@ -193,7 +194,7 @@ def spectral_norm(matrix: Array) -> float:
         return np.inf
     if len(matrix) <= EXACT_CONDITION_ORDER:
         return float(np.linalg.norm(matrix, 2))
-    vector = np.random.default_rng(0).standard_normal(matrix.shape[1])
+    vector = np.random.default_rng(0).standard_normal(matrix.shape[1:])
     for _ in range(6):
         image = matrix @ (vector / linalg.norm(vector, check_finite=False))
         vector = (image / linalg.norm(image, check_finite=False)) @ matrix

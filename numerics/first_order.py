@@ -67,7 +67,7 @@ def fista(design: Design, lam: float, w: Array, step: float) -> Iterator[Array]:
 
 
 def restarted_fista(problem: LassoProblem, lam: float, w: Array) -> Iterator[Array]:
-    """FISTA on columns of unit length, dropping its momentum when that points uphill. For supports too large to factor."""
+    """FISTA on columns of unit length, restarted when its momentum points uphill: for supports too large to factor."""
     design = problem.design
     scale = np.divide(1, problem.lengths, out=np.zeros(design.n), where=problem.lengths > 0)
     largest = largest_eigenvalue(

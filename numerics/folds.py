@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from numerics.inputs import Array, Data, Indices, Input, read_count, read_data, read_grid
-from numerics.l1 import MAX_ITER, TOLERANCE, LassoFit, Task
+from numerics.l1 import MAX_ITER, TOLERANCE, path_task
+from numerics.lasso_task import LassoFit, Task
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LassoCVFit(LassoFit):
-    """The lasso fit at `lam`, the one of `lams` with the least of `errors`: the weighted mean squared held-out error."""
+    """The lasso fit at `lam`, the one of `lams` with the least of `errors`, the mean squared held-out errors."""
 
     lams: Array = field(repr=False)
     errors: Array = field(repr=False)
@@ -48,12 +49,12 @@ def lasso_cv(
     sum, so each fold's penalty is lam times its share of the total weight.
     """
     data = read_data(X, y, weights, intercept)
-    task = Task(data, 0.0, tol, max_iter)
+    task = Task(data, tol, max_iter)
     lams = task.default_grid() if lams is None else read_grid(lams)
     splits = _random_folds(data, folds, seed) if isinstance(folds, numbers.Real) else folds
     errors, unit, shares, converged = fold_errors(data, lams, splits, tol, max_iter)
     mean = shares @ errors / shares.sum()
-    fit = task.fit(float(lams[np.argmin(mean)]), "auto", None, None, None)
+    fit = task.fit(float(lams[np.argmin(mean)]))
     fit.warn_unless_converged("lasso_cv", "raise max_iter or tol")
     with np.errstate(over="ignore"):
         return LassoCVFit(**vars(fit), lams=lams, errors=mean * unit * unit, folds_converged=converged)
@@ -66,7 +67,7 @@ def fold_errors(data: Data, lams: Array, splits: Input, tol: float, max_iter: in
         train, test = (data.rows(rows) for rows in _read_split(split, number, data.m))
         if not (train.total_weight and test.total_weight):
             raise ValueError(f"folds[{number}] must have rows of positive weight both to train on and to test")
-        path = Task(train, 0.0, tol, max_iter).path(lams * (train.total_weight / data.total_weight))
+        path = path_task(train, lams, tol, max_iter).path(lams * (train.total_weight / data.total_weight))
         squares = ((path.predict(test.X) - test.y) / unit) ** 2
         errors.append(np.average(squares, axis=1, weights=test.weights))
         shares.append(test.total_weight)

@@ -11,7 +11,8 @@ from scipy import sparse
 
 Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
-Matrix: TypeAlias = "Array | sparse.csr_array[np.float64, tuple[int, int]]"
+# An Array or a SciPy csr_array, whose stubs lose track of the type across a product.
+Matrix: TypeAlias = Any
 # Lists, NumPy arrays, pandas objects, sparse matrices and Dask arrays share no static type.
 Input: TypeAlias = Any
 Names: TypeAlias = tuple[str, ...] | None
@@ -56,9 +57,12 @@ class Data:
 
     def checked(self) -> "Data":
         """Finish what `read_data(..., defer=True)` left: X becomes contiguous float64 and is known to be finite."""
-        matrix = _packed(self.X)
-        require_finite("X", matrix, self.names)
-        return replace(self, X=matrix)
+        data = self.packed()
+        require_finite("X", data.X, self.names)
+        return data
+
+    def packed(self) -> "Data":
+        return replace(self, X=_packed(self.X))
 
     def split(self, theta: Array) -> tuple[float, Array]:
         return (float(theta[0]), theta[1:]) if self.intercept else (0.0, theta)
@@ -98,7 +102,7 @@ def _table(X: Input) -> Matrix:
         return matrix
     _require_real("X", matrix.dtype)
     # SciPy sorts and merges entries in place as it sees fit, so it works on a copy.
-    stored: sparse.csr_array[np.float64, tuple[int, int]] = sparse.csr_array(matrix, dtype=np.float64, copy=True)
+    stored = sparse.csr_array(matrix, dtype=np.float64, copy=True)
     stored.sum_duplicates()
     return stored
 
@@ -220,7 +224,7 @@ def _as_numbers(name: str, value: Input) -> NDArray[Any]:
             f"Dask X; pass {name}.compute() if it fits in memory"
         )
     if sparse.issparse(value):
-        value = value.toarray()
+        value = dense(value)
     elif _is_pandas(value):
         value = _from_pandas(name, value)
     elif np.ma.isMaskedArray(value):
@@ -267,7 +271,7 @@ def is_dask(value: Input) -> bool:
 
 
 def dense(X: Matrix) -> Array:
-    return X if isinstance(X, np.ndarray) else X.toarray()
+    return X if isinstance(X, np.ndarray) else np.asarray(X.toarray())
 
 
 def _is_pandas(value: Input) -> bool:

@@ -9,13 +9,21 @@ import numpy as np
 from scipy import linalg
 
 from numerics.duality import LassoProblem
-from numerics.inputs import EPS, Array
+from numerics.inputs import EPS, Array, Indices
 
 TIE = 1e-12
 
 
 class Homotopy:
     """With support S and signs s fixed, w_S = (A_SᵀA_S)⁻¹(A_Sᵀy − lam·s) and every correlation are affine in lam."""
+
+    lam: float
+    stalls: int  # Events since lam last fell.
+    last: int | None  # The column of the last event.
+    support: Indices
+    signs: Array
+    Q: Array
+    R: Array
 
     def __init__(self, problem: LassoProblem, start: Array | None = None) -> None:
         self.problem, self.design = problem, problem.design
@@ -102,15 +110,15 @@ class Homotopy:
     def _remove(self, j: int) -> None:
         place, size = int(np.argmax(self.support == j)), len(self.support) - 1
         Q, R = linalg.qr_delete(self.Q, self.R, place, which="col", check_finite=False) if size else (self.Q, self.R)
-        self.Q, self.R = Q[:, :size], R[:size, :size]
+        self.Q, self.R = np.asarray(Q[:, :size], np.float64), np.asarray(R[:size, :size], np.float64)
         self.support, self.signs = np.delete(self.support, place), np.delete(self.signs, place)
 
     def _reset(self) -> None:
         self.lam, self.stalls = self.problem.lam_max, 0
-        self.last: int | None = None
+        self.last = None
         self.support, self.signs = np.arange(0), np.zeros(0)
-        self.Q: Array = np.zeros((len(self.y), 0))
-        self.R: Array = np.zeros((0, 0))
+        self.Q = np.zeros((len(self.y), 0))
+        self.R = np.zeros((0, 0))
 
     def _resume(self, start: Array) -> None:
         """Begin from `start` if it is on the path, which is to say that it solves the lasso at some penalty."""

@@ -3,30 +3,36 @@
 One decomposition of A serves every penalty, since S = U·diag(σ²/(σ² + λ))·Uᵀ plus the intercept's share.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 from scipy import linalg
 from scipy.linalg import lapack
 
-from numerics.design import Design, Shift, row_blocks
+from numerics.design import Design, Shift, row_blocks, safe_design
 from numerics.direct import SMALL_PROBLEM, fit_fields, solve, solve_normal
+from numerics.factors import Factor
 from numerics.fits import DirectFit, warn
 from numerics.inputs import EPS, Array, Data, Input, read_data, read_grid
 from numerics.matrix_free import solve_dual
 from numerics.reduction import Moments, centre_triangle, gram_matrix, triangle
 from numerics.refinement import Solution
-from numerics.units import Units, scaled
+from numerics.units import scaled
 
 # The relative error in a left-out residual that is accepted from a Gram matrix, and that is worth a warning.
 ACCURATE, DOUBTFUL = 1e-8, 1e-4
 SPARSE_ORDER = 5000
 BLOCK_ROWS = 1024
 
+# The fit at one penalty from the work already done, or None where that is not accurate enough.
+Finish: TypeAlias = Callable[[Array], Solution | None]
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RidgeCVFit(DirectFit):
-    """The ridge fit at `lam`, the one of `lams` with the least of `errors`: the weighted mean squared left-out error."""
+    """The ridge fit at `lam`, the one of `lams` with the least of `errors`, the mean squared left-out errors."""
 
     lam: float
     lams: Array = field(repr=False)
@@ -40,39 +46,27 @@ def ridge_cv(X: Input, y: Input, lams: Input = None, *, intercept: bool = True, 
     lengths down to 10⁻⁶ of the smallest of them.
     """
     given = None if lams is None else read_grid(lams)
-    original = read_data(X, y, weights, intercept).without_idle_rows()
-    _require_feasible(original)
-    units = Units.shared(original)
-    data = units.apply(original)
-    tall = data.m > data.n
-    if tall:
-        gram, moments = gram_matrix(data)
-        squares = moments.lengths**2
-    else:
-        design = Design(data)
-        gram, squares = design.kernel(), design.squared_lengths
-    grid = _default_grid(squares) if given is None else units.ridge_penalty(given)
+    original = read_data(X, y, weights, intercept, defer=True)
+    units, data, design = safe_design(original)
+    _require_feasible(data)
+    grid = _default_grid(design.squared_lengths) if given is None else units.ridge_penalty(given)
     lams = scaled(grid, 2 * (units.x + units.root)) if given is None else given
     if given is None and not (np.isfinite(lams).all() and lams.all()):
         raise ValueError("the penalties that suit X are outside the range of float64; rescale X")
 
-    small = data.m * data.n <= SMALL_PROBLEM
-    doubt = np.inf
-    if not small:
-        sums, doubt = _by_columns(data, moments, *np.linalg.eigh(gram), grid) if tall else _by_rows(design, gram, grid)
-    if doubt > ACCURATE and isinstance(data.X, np.ndarray):
-        sums, doubt = _by_jacobi(Design(data), grid), 0.0
-    elif doubt > ACCURATE and tall:
+    sums, doubt, finish = np.zeros(0), np.inf, None
+    if data.m * data.n > SMALL_PROBLEM:
+        sums, doubt, finish = _from_gram(data, grid) if data.m > data.n else _from_kernel(design, grid)
+    if not doubt <= ACCURATE and isinstance(data.X, np.ndarray):
+        sums, doubt = _by_jacobi(data, design, grid), 0.0
+    elif not doubt <= ACCURATE and data.m > data.n:
         sums, doubt = _by_triangle(data, grid)
     if doubt > DOUBTFUL:
         warn("ridge_cv: the errors at the smallest penalties are inexact for this sparse X; raise them or scale X")
 
     best = int(np.nanargmin(sums))
-    solution: Solution | None = None
-    penalties = np.full(data.n, lams[best])
-    if not (small or units.x or units.y or units.root):
-        solution = solve_normal(data, penalties, gram, moments) if tall else solve_dual(design, penalties, gram)
-    fields = fit_fields(solution or solve(original, penalties), original)
+    solution = finish(np.full(data.n, grid[best])) if finish and not (units.x or units.y or units.root) else None
+    fields = fit_fields(solution or solve(original, np.full(data.n, lams[best])), original)
     fit = RidgeCVFit(**fields, lam=float(lams[best]), lams=lams, errors=scaled(sums / data.total_weight, 2 * units.y))
     fit.warn_unless_converged("ridge_cv", "the columns are too nearly dependent for so small a penalty")
     return fit
@@ -91,6 +85,13 @@ def _require_feasible(data: Data) -> None:
 def _default_grid(squares: Array) -> Array:
     squares = squares[squares > 0] if squares.any() else np.ones(1)
     return np.geomspace(100 * squares.sum(), 1e-6 * squares.min(), 100)
+
+
+def _from_gram(data: Data, grid: Array) -> tuple[Array, float, Finish]:
+    gram, moments = gram_matrix(data)
+    values, vectors = np.linalg.eigh(gram)
+    sums, doubt = _by_columns(data, moments, values, vectors, grid)
+    return sums, doubt, lambda penalties: solve_normal(data, penalties, gram, moments)
 
 
 def _by_columns(
@@ -127,24 +128,32 @@ def _by_triangle(data: Data, grid: Array) -> tuple[Array, float]:
     return _by_columns(data, moments, values[kept] ** 2, right[kept].T, grid, power=0.5)
 
 
-def _by_rows(design: Design, kernel: Array, grid: Array) -> tuple[Array, float]:
+def _from_kernel(design: Design, grid: Array) -> tuple[Array, float, Finish]:
     """From the eigenvectors of AAᵀ. Both rᵢ and 1 − Sᵢᵢ carry a factor λ, which cancels, so nothing is subtracted."""
+    kernel = design.kernel()
     if design.intercept:
         # Lift the null vector √s above the rest of the spectrum, to tell it from other null vectors.
         lift = 2 * np.linalg.norm(kernel) or 1
-        kernel = kernel + np.outer(design.root, design.root * (lift / design.total_weight))
+        kernel += np.outer(design.root, design.root * (lift / design.total_weight))
     values, vectors = np.linalg.eigh(kernel)
     top = values[-1] or 1
     if design.intercept:
         values, vectors = values[:-1], vectors[:, :-1]
     shifted = np.maximum(values[:, None] + grid, EPS**2 * top)
     shrink = shifted.min(axis=0) / shifted
-    slack = vectors**2 @ shrink
-    left_out = vectors @ (shrink * (design.y @ vectors)[:, None]) / slack
-    return (left_out**2).sum(axis=0), float(EPS * top / shifted.min() / np.sqrt((vectors**2).sum(axis=1).min()))
+    squares = vectors**2
+    left_out = vectors @ (shrink * (design.y @ vectors)[:, None]) / (squares @ shrink)
+
+    def finish(penalties: Array) -> Solution | None:
+        roots = np.sqrt(np.maximum(values + penalties[0], EPS**2 * top))
+        condition = float(np.sqrt(top + penalties[0]) / roots[0])
+        return solve_dual(design, penalties, Factor(vectors / roots, len(roots), condition))
+
+    doubt = EPS * top / shifted.min() / np.sqrt(squares.sum(axis=1).min())
+    return (left_out**2).sum(axis=0), float(doubt), finish
 
 
-def _by_jacobi(design: Design, grid: Array) -> Array:
+def _by_jacobi(data: Data, design: Design, grid: Array) -> Array:
     """Accurate for columns of any scale, any rank, and rows of leverage 1, down to λ = 0."""
     ones = (design.root / np.sqrt(design.total_weight))[:, None][:, : int(design.intercept)]
     U, values = _left_singular(design, ones)
@@ -162,7 +171,13 @@ def _by_jacobi(design: Design, grid: Array) -> Array:
     # A row inside the span has only terms with a factor λ, which cancels: so λ = 0 is any λ too small to matter.
     lams = np.maximum(grid, EPS**3 * values.min(initial=1.0) ** 2)
     shrink = lams / (values[:, None] ** 2 + lams)
-    left_out = (outside[:, None] + U @ (shrink * (design.y @ U)[:, None])) / (slack[:, None] + U**2 @ shrink)
+    slacks = slack[:, None] + U**2 @ shrink
+    left_out = (outside[:, None] + U @ (shrink * (design.y @ U)[:, None])) / slacks
+    # Where even this quotient is mostly rounding, as for the only row to set a huge column, the row is really left out.
+    rounding = EPS * (~inside[:, None] + shrink.max(axis=0, initial=0))
+    for row, k in np.argwhere(rounding > ACCURATE * slacks):
+        fit = solve(data.rows(np.delete(np.arange(data.m), row)), np.full(data.n, grid[k]))
+        left_out[row, k] = design.root[row] * fit.residual_at(data.X[row], data.y[row])
     return np.asarray((left_out**2).sum(axis=0))
 
 
@@ -175,8 +190,8 @@ def _left_singular(design: Design, ones: Array) -> tuple[Array, Array]:
     Q, R, order = linalg.qr(A / noise, mode="economic", pivoting=True)
     rank = min(int(np.count_nonzero(np.abs(R.diagonal()) > 1)), design.m - design.intercept)
     if rank == 0:
-        return Q[:, :0], np.zeros(0)
-    R = np.where(np.abs(R[:rank]) > 0.1, R[:rank], 0) * noise[order]
+        return np.zeros((design.m, 0)), np.zeros(0)
+    R = R[:rank] * noise[order]
     # Full pivoting (joba=2) makes Jacobi's method accurate under any scaling of rows and columns.
     values, _, right, work, _, failed = lapack.dgejsv(R.T, joba=2, jobu=3, jobv=0, jobr=0, jobp=0)
     if failed:

@@ -17,28 +17,31 @@ LSQR_ITERATIONS = 20_000
 FELT_PENALTY = 1e-6
 
 
-def solve_dual(design: Design, penalties: Array, kernel: Array | None = None) -> Solution | None:
-    """w = Λ⁻¹Aᵀ(AΛ⁻¹Aᵀ + I)⁻¹y, or its limit Aᵀ(AAᵀ)⁻¹y; None if that m × m system is ill-conditioned."""
+def solve_dual(design: Design, penalties: Array, factor: Factor | None = None) -> Solution | None:
+    """w = Λ⁻¹Aᵀ(AΛ⁻¹Aᵀ + I)⁻¹y, or its limit Aᵀ(AAᵀ)⁻¹y; None if that m × m system is ill-conditioned.
+
+    A caller that has already factored (AAᵀ + λI)⁻¹ passes that in.
+    """
     lam = float(penalties.max())
     if lam and penalties.min() < EPS**2 * lam:
         return None
     freedom = lam / penalties if lam else np.ones(design.n)
-    if kernel is None:
+    if factor is None:
         kernel = design.kernel(None if (freedom == 1).all() else np.sqrt(freedom))
-    if design.intercept:
-        # Centring makes √s a null vector, which y has no part along: any eigenvalue will do for it.
-        kernel = kernel + np.outer(design.root, design.root * (kernel.diagonal().mean() / design.total_weight))
-    factor = cholesky_factor(kernel, np.full(design.m, lam))
+        if design.intercept:
+            # Centring makes √s a null vector, which y has no part along: any eigenvalue will do for it.
+            kernel += np.outer(design.root, design.root * (kernel.diagonal().mean() / design.total_weight))
+        factor = cholesky_factor(kernel, np.full(design.m, lam))
     if factor is None or not factor.condition <= DUAL_CONDITION:
         return None
     dual, w, r = np.zeros(design.m), np.zeros(design.n), design.y
-    for _ in range(3):
+    for _ in range(2):
         change = factor.solve(r - lam * dual)
         dual += change
         w += freedom * design.correlate(change)
         r = design.y - design.times(w)
     rank = design.n if lam else design.m - design.intercept
-    return _solution(design, penalties, w, rank, factor.condition, "dual", 2)
+    return _solution(design, penalties, w, rank, factor.condition, "dual", 1)
 
 
 def solve_lsqr(design: Design, penalties: Array, metric: Array) -> Solution:

@@ -7,7 +7,7 @@ from scipy.linalg import lapack
 
 from numerics.design import Design, Shift, row_blocks
 from numerics.inputs import EPS, Array, Data, dense
-from numerics.units import column_lengths
+from numerics.units import SAFE_EXPONENT, column_lengths
 
 CACHED_CELLS = 2**16
 
@@ -33,12 +33,12 @@ class Moments:
 
     @property
     def x_mean(self) -> Array:
-        return self.shift.x + self.offset
+        return np.asarray(self.shift.x + self.offset)
 
     @property
     def raw_lengths(self) -> Array:
         """Of the weighted columns before centring."""
-        return np.hypot(self.lengths, np.sqrt(self.total_weight) * self.x_mean)
+        return np.asarray(np.hypot(self.lengths, np.sqrt(self.total_weight) * self.x_mean))
 
     @property
     def noise(self) -> Array:
@@ -81,6 +81,19 @@ def gram_matrix(data: Data) -> tuple[Array, Moments]:
     return gram, Moments(shift, offset, y_offset, weight, counted_rows(data), lengths, y_length, cross)
 
 
+def in_range(data: Data, moments: Moments) -> bool:
+    """Whether the Gram matrix met no NaN, overflow or underflow. A length of zero must come from a constant."""
+    lengths = np.append(moments.lengths, [moments.y_length, np.sqrt(moments.total_weight)])
+    low, high = 2.0**-SAFE_EXPONENT, 2.0**SAFE_EXPONENT
+    if not ((lengths == 0) | ((low < lengths) & (lengths < high))).all():
+        return False
+    if moments.y_length == 0 and data.weigh(data.y - moments.shift.y).any():
+        return False
+    flat = np.flatnonzero(moments.lengths == 0)
+    blocks = cached_blocks(data) if len(flat) else []
+    return not any(abs(moments.shift.apply(data, rows)[0][:, flat]).sum() for rows in blocks)
+
+
 def triangle(data: Data, shift: Shift) -> Array:
     """R of √s·[1, X − shift, y − shift], by Householder reflections on a block of rows at a time."""
     order = data.n + 1 + data.intercept
@@ -90,9 +103,13 @@ def triangle(data: Data, shift: Shift) -> Array:
         block = np.empty((len(y), order), order="F")
         block[:, 0], block[:, int(data.intercept) : -1], block[:, -1] = root, dense(Z), y
         if data.m <= order:
-            return np.linalg.qr(block, mode="r")
+            return upper_triangle(block)
         R = lapack.dtpqrt(0, min(order, 16 if order < 300 else 32), R, block, overwrite_a=True, overwrite_b=True)[0]
     return R
+
+
+def upper_triangle(matrix: Array) -> Array:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def centre_triangle(R: Array, shift: Shift, intercept: bool, total_weight: float, rows: int) -> tuple[Array, Moments]:

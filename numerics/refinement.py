@@ -1,5 +1,6 @@
 """Iterative refinement: measure the gradient on the caller's own data, and correct with an approximate factor."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,13 +31,19 @@ class Solution:
     rounds: int
     rank_is_known: bool = True
 
+    def residual_at(self, x: Array, y: float) -> float:
+        """y − b − xᵀw, measured from the means so that no offset cancels."""
+        moments = self.moments
+        return float(y - moments.shift.y - moments.y_offset - (x - moments.shift.x - moments.offset) @ self.w)
+
     def in_original(self, units: Units) -> "Solution":
         """Undo a change of units, for the fields that a fit reports."""
         moments = self.moments
         moments = replace(
             moments,
-            shift=replace(moments.shift, x=scaled(moments.shift.x, units.x)),
+            shift=replace(moments.shift, x=scaled(moments.shift.x, units.x), y=float(scaled(moments.shift.y, units.y))),
             offset=scaled(moments.offset, units.x),
+            y_offset=float(scaled(moments.y_offset, units.y)),
             total_weight=float(scaled(moments.total_weight, 2 * units.root)),
             y_length=float(scaled(moments.y_length, units.y + units.root)),
         )
@@ -77,10 +84,12 @@ def refine_once(data: Data, penalties: Array, gram: Array, moments: Moments, fac
         squares += float(r @ r)
         del Z
     along_w -= moments.offset * along_b
-    w = first + factor.solve(along_w)
+    correction = factor.solve(along_w)
+    w = first + correction
     change = w - first
-    shifted_b = level + along_b / moments.total_weight - moments.offset @ change
-    b = float(moments.shift.y - moments.shift.x @ w + shifted_b)
+    shifted_b = level + along_b / moments.total_weight - moments.offset @ correction
+    # The intercept may be a small difference of large terms, so it is formed before w is rounded.
+    b = math.fsum([moments.shift.y, shifted_b, *np.concatenate(product(-moments.shift.x, Pair(first, correction)))])
     # The gradient is affine, so its value at the corrected point needs no further pass.
     error = backward_error(moments, penalties, b, w, along_b, along_w - gram @ change - penalties * change)
     return Solution(b, w, factor, moments, float(np.sqrt(squares)), error, "normal", 1)
@@ -136,4 +145,5 @@ def _exact_gradient(
             along_b = total([*along_b, *slices(weighted).sum(axis=1)])
         squares += float(weighted.high @ r.high)
     centred = total([*along_w, *product(-moments.shift.x, along_b), *product(-moments.offset, along_b)])
-    return float(along_b.high), centred.high, squares
+    # A constant column's gradient is exactly zero, and a tiny penalty would magnify any trace of rounding in it.
+    return float(along_b.high), np.where(moments.lengths > 0, centred.high, 0), squares

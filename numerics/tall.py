@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-import dask
 import dask.array
+import dask.base
 import numpy as np
+from dask.delayed import delayed
 
 from numerics.design import Shift
 from numerics.inputs import (
@@ -27,8 +28,8 @@ TRIANGLES_PER_TASK = 8
 
 # Dask's own annotations are partial.
 da: Any = dask.array
-lazily: Any = dask.delayed
-compute: Any = dask.compute
+lazily: Any = delayed
+compute: Any = dask.base.compute
 
 
 def reduce_rows(X: Input, y: Input, weights: Input, intercept: bool) -> tuple[Data, Moments]:

@@ -30,9 +30,8 @@ class Units:
         return Units(_unless_safe(sizes), int(_unless_safe(exponents(np.abs(data.y).max()))), root)
 
     @staticmethod
-    def shared(data: Data) -> "Units":
-        """One unit for all of X, for the solvers that need every coefficient to bear the same penalty."""
-        size = max(data.X.max(), -data.X.min())
+    def shared(data: Data, size: float) -> "Units":
+        """One unit for all of X, whose entries reach about `size`, so that the coefficients keep one penalty."""
         return Units(
             _unless_safe(exponents(size)), int(_unless_safe(exponents(np.abs(data.y).max()))), _root_exponent(data)
         )
@@ -41,7 +40,7 @@ class Units:
         X = data.X
         if self.x.any() and isinstance(X, np.ndarray):
             X = np.ldexp(X, -self.x)
-        elif self.x.any() and not isinstance(X, np.ndarray):
+        elif self.x.any():
             X = with_entries(X, np.ldexp(X.data, -np.broadcast_to(self.x, data.n)[X.indices]))
         weights = None if data.weights is None else np.ldexp(data.weights, -2 * self.root)
         return replace(data, X=X, y=np.ldexp(data.y, -self.y), weights=weights)
@@ -57,6 +56,8 @@ class Units:
 
 
 def scaled(values: Array | float, exponent: Any) -> Array:
+    if not np.count_nonzero(exponent):
+        return np.array(values, dtype=np.float64)
     with np.errstate(over="ignore", under="ignore"):
         return np.asarray(np.ldexp(values, exponent))
 
@@ -81,7 +82,7 @@ def column_lengths(X: Array) -> Array:
     return scaled(np.linalg.norm(np.ldexp(X, -unit), axis=0), unit)
 
 
-def with_entries(X: Any, entries: Array) -> "sparse.csr_array[np.float64, tuple[int, int]]":
+def with_entries(X: Matrix, entries: Array) -> Matrix:
     return sparse.csr_array((entries, X.indices, X.indptr), shape=X.shape)
 
 

@@ -1,20 +1,24 @@
 """The default lasso solver: solve exactly on a growing set of likely columns, then check the answer against all."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from numerics.active_set import ActiveSet
+from numerics.design import Design
 from numerics.duality import LassoProblem
-from numerics.inputs import Array, Indices, dense
+from numerics.inputs import Array, Data, Indices, Matrix, dense
 
 # Penalties down to this share of the last one solved are checked together, in one pass over X.
 BATCH_SPAN = 0.5
+# The ratio of one stage to the last, on the way down to a distant penalty.
+STAGE = 0.5
 # A column joins the working set when its correlation is expected to reach this share of the penalty.
 NEARLY = 0.9
 MOST_COLUMNS = 4000
+# Every this-many-th row of a tall X is enough to guess the support, if that leaves a few rows for each column.
+SAMPLING = 10
 # Below this Cholesky pivot the Gram matrix has lost digits, which refinement on the columns themselves restores.
 WEAK_PIVOT = 0.05
 
@@ -31,10 +35,12 @@ class WorkingSet:
         self.iterations = self.allowed = 0
         self.lam, self.correlations = problem.lam_max, problem.cross
         self.drift = np.zeros(self.design.n)  # Of the correlations, per unit of lam.
-        self._forget()
+        self.columns, self.lengths = np.arange(0), np.zeros(0)
+        self.blocks: list[Matrix] = []
+        self.outside = problem.lengths > 0
+        self.active = ActiveSet(problem.y_length)
 
     def begin_at(self, w: Array, lam: float) -> None:
-        self._forget()
         self._admit(np.flatnonzero(w * self.problem.lengths))
         self.active.begin_at(w[self.columns] * self.lengths)
         self.lam, self.correlations = lam, self.problem.measure(w)[0]
@@ -45,20 +51,34 @@ class WorkingSet:
         while done < len(lams):
             size = max(int(np.count_nonzero(lams[done:] >= BATCH_SPAN * self.lam)), 1)
             self.allowed = self.iterations + self.budget * size
-            self._approach(float(lams[done]))
+            if len(self.columns) or not self._rehearse(float(lams[done])):
+                self._approach(float(lams[done]))
+                self._admit(self._likely(float(lams[done + size - 1])))
             yield from self._solve_batch(lams[done : done + size])
             done += size
+
+    def _rehearse(self, lam: float) -> bool:
+        """Begin with the support found on a sample of the rows of a tall X, where each column read is costly."""
+        design = self.design
+        if design.m < 2 * SAMPLING * design.n or design.n < 100 or lam > STAGE * self.lam or sparse.issparse(design.Z):
+            return False
+        rows = slice(None, None, SAMPLING)
+        X = design.Z[rows] - np.outer(design.root[rows], design.offset)
+        sample = Design(Data(X, design.y[rows], None, False))
+        solver = WorkingSet(LassoProblem(sample, self.problem.ridge / SAMPLING), self.budget)
+        w, _ = next(solver.descend(np.array([NEARLY * lam / SAMPLING])))
+        self._admit(np.flatnonzero(w * self.outside))
+        return True
 
     def _approach(self, lam: float) -> None:
         """Come down to a distant penalty in stages, which keeps the working set near the size of the support."""
         floor = max(lam, 1e-12 * self.problem.lam_max)
-        while floor < BATCH_SPAN**1.5 * self.lam and self.iterations < self.allowed:
-            stage = BATCH_SPAN * self.lam
+        while floor < STAGE**1.5 * self.lam and self.iterations < self.allowed:
+            stage = STAGE * self.lam
             self._admit(self._likely(stage))
             self._advance(stage, self._measure(self._solve(stage)[None])[0][0])
 
     def _solve_batch(self, lams: Array) -> Iterator[tuple[Array, float]]:
-        self._admit(self._likely(float(lams[-1])))
         coefs, correlations = np.zeros((2, len(lams), self.design.n))
         squares, pending = np.zeros(len(lams)), np.arange(len(lams))
         while len(pending):
@@ -82,7 +102,13 @@ class WorkingSet:
         limits = lam / self.lengths
         if self.iterations < self.allowed:
             self.active.settle(limits)
-        while self.iterations < self.allowed and self.active.improve(limits):
+        seen = set()  # Only rounding can bring a pattern of signs back.
+        while (
+            self.iterations < self.allowed and (pattern := np.sign(self.active.v).astype(np.int8).tobytes()) not in seen
+        ):
+            seen.add(pattern)
+            if not self.active.improve(limits):
+                break
             self.iterations += 1
             if self.observe:
                 self.observe(self._spread(self.active.v))
@@ -137,7 +163,7 @@ class WorkingSet:
         old = len(self.columns)
         if old + len(new) > MOST_COLUMNS:
             raise TooManyColumns
-        block: Any = self.design.stored_columns(new)
+        block = self.design.stored_columns(new)
         self.blocks.append(block)
         self.columns = np.concatenate([self.columns, new])
         self.outside[new] = False
@@ -150,9 +176,3 @@ class WorkingSet:
         gram[:old, :old], gram[old:], gram[:old, old:] = self.active.gram, border, border[:, :old].T
         np.fill_diagonal(gram, 1)
         self.active.widen(gram, self.problem.cross[self.columns] / self.lengths)
-
-    def _forget(self) -> None:
-        self.columns, self.lengths = np.arange(0), np.zeros(0)
-        self.blocks: list[Array | sparse.csc_array[np.float64]] = []
-        self.outside = self.problem.lengths > 0
-        self.active = ActiveSet(self.problem.y_length)
