@@ -50,6 +50,8 @@ def test_not_mathematics(latex, text):
 @pytest.mark.parametrize(
     ("definitions", "use", "expected"),
     [
+        (r"\def\({\left(}\def\){\right)}", r"\(a\)", r"\left(a\right)"),
+        (r"\let\nc\newcommand\nc\a{x}", r"\a", "x"),
         (r"\newcommand\a{x}", r"\a^2", "x^2"),
         (r"\newcommand*{\p}[2]{#2/#1}", r"\p a{b+c}", "b+c/a"),
         (r"\newcommand{\s}[1][i]{x_{#1}}", r"\s+\s[j]", "x_{i}+x_{j}"),

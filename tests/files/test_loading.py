@@ -119,3 +119,20 @@ def test_standing_declarations_lead_and_outlast_a_reset(read):
     found = read({"a.md": "<!-- verify: reset -->"}, declarations=standing)
     verbs = [block.verb for block in found.blocks if isinstance(block, Directive)]
     assert verbs == ["declare", "assume", "reset", "declare", "assume"]
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("{{< include _defs.qmd >}}", "_defs.qmd"),
+        ("```{include} defs.md\n```", "defs.md"),
+        (r"\input{defs}", "defs.tex"),
+        ("---\noutput:\n  includes:\n    in_header: 'defs.tex'\n---", "defs.tex"),
+    ],
+)
+def test_what_markdown_includes_gives_its_macros(read, line, name):
+    assert read({"a.qmd": line + "\n\n$\\a$", name: r"$\newcommand{\a}{x}$ $b=c$"}).latex == ["x"]
+
+
+def test_the_preamble_may_end_in_an_included_file(read):
+    assert read({"a.tex": r"\documentclass{a}\input{b} $a$", "b.tex": r"\begin{document}"}).latex == ["a"]

@@ -148,6 +148,10 @@ def test_prose_loses_its_markup_and_keeps_its_paragraphs(markdown):
     assert paragraphs == ["A bold link and more of snake_case & so.", "one", "two", "quoted"]
 
 
+def test_curly_quotes_are_read_as_straight(markdown):
+    assert markdown("it doesn’t “hold”").prose.strip() == 'it doesn\'t "hold"'
+
+
 def test_headings(markdown):
     found = markdown("One\n===\n\n## *Two* {#two}\ntext\n\nThree\n---\n\n<h4>Four</h4>\n\n#hashtag")
     headings = [(block.text, block.level) for block in found.blocks if isinstance(block, Heading)]

@@ -8,7 +8,7 @@ from verify.reading.document import Document, Formula, Source, Span, UnreadableE
 from verify.reading.files.builder import Builder
 from verify.reading.files.latex import scan_latex
 from verify.reading.files.loading import SUFFIXES, Includes, Kind, load, source_of
-from verify.reading.files.markdown import scan_markdown
+from verify.reading.files.markdown import included_names, scan_markdown
 from verify.reading.files.notebook import markdown_cells
 from verify.reading.files.tokens import lex
 
@@ -56,8 +56,21 @@ def tokenize(latex: str) -> Formula:
 def _scan(source: Source, kind: Kind, builder: Builder, includes: Includes | None) -> None:
     if kind == "latex":
         scan_latex(source, builder, includes)
-    elif kind == "notebook":
-        for cell in markdown_cells(source):
-            scan_markdown(cell, builder)
-    else:
-        scan_markdown(source, builder)
+        return
+    for part in markdown_cells(source) if kind == "notebook" else [source]:
+        if includes:
+            _take_macros(part, builder, includes)
+        scan_markdown(part, builder)
+
+
+def _take_macros(source: Source, builder: Builder, includes: Includes) -> None:
+    """What Markdown includes gives only its macros; its text is a document of its own."""
+    for name in included_names(source.text):
+        if (path := includes.find(name, source.path)) and path not in includes.read:
+            try:
+                included = includes.enter(path, markdown=True)
+            except UnreadableError:
+                continue  # the formulas that need its macros will be skipped by name
+            with builder.muted():
+                _scan(included, SUFFIXES.get(Path(path).suffix.lower(), "latex"), builder, includes)
+            includes.leave()

@@ -22,6 +22,7 @@ _TAKES_ARGUMENT = re.compile(
     r"\\(?:[dt]?frac|binom|(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|sqrt|math(?:bf|rm|cal)|boldsymbol|bm|pmb"
     r"|(?:over|under)(?:line|brace))"
 )
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _VERB = re.compile(r"\s*([^\s:$\\]*)[\s:]*")
 _DELIMITED = re.compile(r"\$+([^$]+)\$+|\\\(((?:[^\\]|\\[^()])+)\\\)")
 _BARE_MATH = re.compile(r"[\\=<>^∈≤≥≻⪰]")
@@ -97,7 +98,7 @@ class Builder:
         return tuple(self._blocks)
 
     def _flush(self) -> None:
-        paragraphs = re.split(r"\n\n\s*", "".join(self._words))
+        paragraphs = re.split(r"\n\n\s*", "".join(self._words).translate(_STRAIGHT_QUOTES))
         text = "\n\n".join(re.sub(r"\s+", " ", paragraph) for paragraph in paragraphs)
         if self._prose and text.strip(" "):
             self._blocks.append(Prose(self._prose[0], Span(*self._prose[1:]), text))

@@ -12,6 +12,7 @@ from verify.reading.files.tokens import DIRECTIVE, PARAGRAPH, Stream, is_command
 
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 _NEVER_IN_MATH = {r"\item", r"\[", *commands.HEADINGS}
+_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*\\begin *\{document\}", re.MULTILINE)
 _MATH_ENVIRONMENT = re.compile(MATH_ENVIRONMENT)
 
 
@@ -25,6 +26,7 @@ class _Scanner:
     def __init__(self, source: Source, builder: Builder, includes: Includes | None) -> None:
         self.source, self.builder, self.includes = source, builder, includes
         self.stream = Expander(lex(source.text, 0, len(source.text)), builder.macros, builder.spend)
+        self.has_preamble = bool(_BEGIN_DOCUMENT.search(source.text))  # it may also end in an included file
         self.in_preamble = False
         self.ended = False
 
@@ -90,8 +92,9 @@ class _Scanner:
         elif text in commands.PACKAGES:
             self.packages(".sty")
         elif text == r"\documentclass":
-            self.builder.mute += not self.in_preamble
-            self.in_preamble = True
+            if self.has_preamble and not self.in_preamble:
+                self.builder.mute += 1
+                self.in_preamble = True
             self.packages(".cls")
         elif text == r"\IfFileExists":
             name, present, absent = stream.name(), stream.argument(), stream.argument()
@@ -218,7 +221,7 @@ class _Scanner:
             name = os.path.join(name, self.file_name())
         span = Span(command.span.start, max(command.span.end, stream.end))
         path = self.includes and self.includes.find(name, self.source.path)
-        if commands.PICTURE_FILES.fullmatch(name) or (not path and command.text == r"\InputIfFileExists"):
+        if commands.WORDLESS_FILES.fullmatch(name) or (not path and command.text == r"\InputIfFileExists"):
             return
         if not path or not self.includes:
             problem = f"{name[:200]}: no such file"

@@ -54,7 +54,8 @@ WORDS = {
 
 FRAMES = {"frame", "vbframe", "slide", "framei", "framev"}
 PICTURES = re.compile(r"tikzpicture|tikzcd|circuitikz|axis|picture|pspicture\*?|forest|asy|thebibliography")
-PICTURE_FILES = re.compile(r".*\.(?:tikz|pgf|pdf_tex|eps_tex|pdf_t|pstex_t|bbl|aux)")
+# Pictures, TeX's own by-products, and files of its distribution.
+WORDLESS_FILES = re.compile(r".*\.(?:tikz|pgf|pdf_tex|eps_tex|pdf_t|pstex_t|bbl|aux)|glyphtounicode(?:\.tex)?|epsf|xy")
 
 # The name of such an environment is printed, and tells a definition from a claim.
 THEOREMS = {

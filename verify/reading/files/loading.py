@@ -20,8 +20,7 @@ SUFFIXES: dict[str, Kind] = {
     ".ltx": "latex",
     ".ipynb": "notebook",
 }
-_TEXT_SUFFIXES = {".tex", ".ltx"}
-_STYLE_SUFFIXES = {".sty", ".cls", ".def"}
+_TEX_SUFFIXES = {".tex", ".ltx", ".sty", ".cls", ".def"}
 
 
 def source_of(path: str, text: str, cell: int | None = None) -> Source:
@@ -39,7 +38,7 @@ def load(path: str, encoding: str) -> Source:
         raise UnreadableError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
     if len(content) > limit:
         raise UnreadableError(f"{path}: larger than the file size limit of {limit:,} bytes")
-    refusal = f"{path}: not {encoding} text; if it is text in another encoding, name that with --encoding"
+    refusal = f"{path}: binary, or not {encoding} text; name another encoding with --encoding"
     try:
         text = content.decode(encoding)
     except UnicodeError as error:
@@ -50,7 +49,7 @@ def load(path: str, encoding: str) -> Source:
 
 
 class Includes:
-    """Finds and opens the files that one LaTeX document names.
+    """Finds and opens the files that one document names.
 
     Whatever is scanned can end up quoted in a report. So only TeX files are opened, judged after following links, and
     one that lies outside the document's project gives its macros and nothing else.
@@ -80,9 +79,10 @@ class Includes:
             root = Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
         return Path(os.path.realpath(path)).is_relative_to(root)
 
-    def enter(self, path: str) -> Source:
+    def enter(self, path: str, markdown: bool = False) -> Source:
         real = os.path.realpath(path)
-        if Path(real).suffix.lower() not in _TEXT_SUFFIXES | _STYLE_SUFFIXES:
+        suffix = Path(real).suffix.lower()
+        if suffix not in _TEX_SUFFIXES and not (markdown and SUFFIXES.get(suffix) == "markdown"):
             raise UnreadableError(f"{path}: only TeX files are included")
         if real in self._open:
             raise UnreadableError(f"{path}: includes itself, in a cycle")

@@ -26,7 +26,7 @@ class Macro:
 
 # Redefining one of these changes how the page looks and never what it says.
 _STRUCTURAL = re.compile(
-    r"\\(?:[][()\\{}|,;!]|begin|end|item|par|label|tag|left|right|frac|sqrt|text|input|include|chapter|(?:sub)*section"
+    r"\\(?:[\\{}|,;!]|begin|end|item|par|label|tag|left|right|frac|sqrt|text|input|include|chapter|(?:sub)*section"
     r"|paragraph|frametitle|(?:re)?newcommand|def|let|ensuremath)"
     r"|(?:end)?\{(?:document|frame|proof|equation|align|aligned|gather|cases|array|[pbvBV]?matrix)\*?\}"
 )
@@ -149,7 +149,8 @@ def _let(stream: Stream, macros: Macros) -> None:
     if meaning[0].text in (r"\relax", r"\undefined"):
         macros.defined.pop(name, None)
     else:
-        macros.define(name, macros.defined.get(meaning[0].text) or Macro((meaning[0],), final=True))
+        copy = Macro((meaning[0],), final=meaning[0].text not in DEFINERS)
+        macros.define(name, macros.defined.get(meaning[0].text, copy))
 
 
 def _math_operator(stream: Stream, macros: Macros) -> None:

@@ -6,6 +6,7 @@ only at the line starts that the inline scanner hands back.
 
 import re
 
+from verify import limits
 from verify.reading.document import Heading, Source, Span
 from verify.reading.files.builder import Builder
 from verify.reading.files.macros import DEFINERS
@@ -37,6 +38,12 @@ _UNDERLINE = re.compile(r"\n {0,3}(={2,}+|-{2,}+)[ \t]*+(?=\n|\Z)")
 _OPENS_DISPLAY = re.compile(r"\$\$|\\begin|\\\[|<!--")
 _RULE = re.compile(r"(?:[-*_=+:|][ \t]*+){3,}+$")
 _COMMENT_LINE = re.compile(r"%+ *(?i:verify) *:(?P<directive>.*)|%(?: |%\w+$|$)|\[[^][^]++\]: |\([\w:.-]++\)=$")
+_INCLUDE = re.compile(r"""(?:\{\{< *include |\{include\} |\\input\{|in[-_]header: )[ "']*([\w./-]{1,200})""")
+
+
+def included_names(text: str) -> list[str]:
+    """The files named by Quarto's, MyST's, Pandoc's and R Markdown's ways of including one."""
+    return list(dict.fromkeys(_INCLUDE.findall(text)))[: limits.INCLUDES]
 
 
 def scan_markdown(source: Source, builder: Builder) -> None:
