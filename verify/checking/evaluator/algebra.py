@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from verify.checking.evaluator.arithmetic import (
     ONE,
@@ -184,7 +184,7 @@ def is_definite(matrix: Value, *, strictly: bool) -> Truth:
     return min(symmetric, every(compare("gt" if strictly else "ge", item, ZERO) for item in coefficients))
 
 
-def real_roots(polynomial: fmpq_poly) -> list[Value]:
+def real_roots(polynomial: Value) -> list[Value]:
     """Each once: rationals exactly, and the others as balls."""
     roots: list[Value] = []
     for factor, _ in polynomial.factor()[1]:

@@ -4,7 +4,7 @@ A value is a rational (`fmpq`), a ball (`arb`), a matrix of either, or a jet of 
 scalar value; any other has a matrix, even at sizes that make it 1×1.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import count
 from typing import Any, TypeAlias
@@ -25,13 +25,15 @@ class Tag:
     """One differentiation. A later tag wraps earlier ones, which keeps nested derivatives apart.
 
     A one-sided tag follows t ↓ 0 through corners. A tag with a list of `corners` treats each |u| as a new variable,
-    numbered -1, -2, …, and records u there.
+    numbered -1, -2, …, and records u there. One with `ties` takes from them the slope of |u| at u = 0.
     """
 
-    __slots__ = ("corners", "level", "one_sided")
+    __slots__ = ("corners", "level", "one_sided", "ties")
 
-    def __init__(self, *, one_sided: bool = False, corners: "list[Jet] | None" = None) -> None:
-        self.level, self.one_sided, self.corners = next(_LEVELS), one_sided, corners
+    def __init__(
+        self, *, one_sided: bool = False, corners: "list[Jet] | None" = None, ties: Iterator[fmpq] | None = None
+    ) -> None:
+        self.level, self.one_sided, self.corners, self.ties = next(_LEVELS), one_sided, corners, ties
 
 
 class Jet:

@@ -36,9 +36,9 @@ def function_of(binder: Term, scope: Scope) -> Function:
     return function(binder.body, binder.bound[0], scope)
 
 
-def derivative(f: Function, point: Value) -> Value:
+def derivative(f: Function, point: Value, tag: Tag | None = None) -> Value:
     """Shaped like the point for a scalar f; like f for a scalar point; otherwise the Jacobian."""
-    tag = Tag()
+    tag = tag or Tag()
     value, partials = split(f(seeded(point, tag)), tag)
     rows, cols = dimensions(point)
     if not is_matrix(value):

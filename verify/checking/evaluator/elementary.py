@@ -130,6 +130,8 @@ def absolute(x: Value) -> Value:
         return Jet(x.tag, ZERO, {-len(x.tag.corners): ONE})
     if all(type(part) is fmpq and not part for part in x.partials.values()):
         return Jet(x.tag, absolute(x.value), {})  # |u| is flat wherever u is
+    if x.tag.ties is not None and not signum(x):
+        return mul(next(x.tag.ties), x)
     return x if side(x) > 0 else neg(x)
 
 
@@ -156,7 +158,8 @@ def length(value: Value) -> Value:
         return absolute(items[0])
     if type(value) is Jet and value.tag.one_sided and all(type(x.value) is fmpq and not x.value for x in items):
         return Jet(value.tag, ZERO, {key: length(part) for key, part in value.partials.items()})
-    return sqrt(total(mul(x, x) for x in items))
+    square = total(mul(x, x) for x in items)
+    return square.nonnegative_part().sqrt() if type(square) is arb else sqrt(square)
 
 
 ELEMENTWISE: dict[str, Callable[[Value], Value]] = {

@@ -33,12 +33,12 @@ class RidgeSum:
 
     def __init__(self, ridges: Callable[[int, int], Sequence[Ridge]], *, piecewise_quadratic: bool) -> None:
         self._ridges, self.piecewise_quadratic = ridges, piecewise_quadratic
-        self._known: dict[tuple[int, int], Sequence[Ridge]] = {}
+        self.used: dict[tuple[int, int], Sequence[Ridge]] = {}
 
     def ridges(self, inputs: int, output: int) -> Sequence[Ridge]:
-        if (inputs, output) not in self._known:
-            self._known[inputs, output] = self._ridges(inputs, output)
-        return self._known[inputs, output]
+        if (inputs, output) not in self.used:
+            self.used[inputs, output] = self._ridges(inputs, output)
+        return self.used[inputs, output]
 
     def __call__(self, inputs: Sequence[Value], outputs: int) -> list[Value]:
         point = column([*inputs, ONE])

@@ -83,7 +83,8 @@ class Piecewise:
         A pattern puts each corner on its kink (0) or on one side of it. That makes optimality a linear system, and
         what its solution violates says which patterns to try next.
         """
-        stack, seen = [(0,) * len(self.corners)], set()
+        stack = [(0,) * len(self.corners)]
+        seen: set[tuple[int, ...]] = set()
         while stack and len(seen) < _PATTERNS:
             if (pattern := stack.pop()) in seen:
                 continue

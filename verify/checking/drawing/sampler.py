@@ -1,0 +1,166 @@
+"""Points that satisfy a set of hypotheses. Claims with the same symbols and hypotheses share them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from derivations.terms import Claim, Term, conjuncts, substitute
+from verify.checking.drawing.conditions import definitions, flattened, ordered
+from verify.checking.drawing.discrete import Discrete
+from verify.checking.drawing.distributions import Moments, covariance_of, is_exposed, is_random, mean_of
+from verify.checking.drawing.functions import anchors_of, draw_function, is_smoothness, traits_of
+from verify.checking.drawing.plans import Plan, plans
+from verify.checking.drawing.recipes import Recipe
+from verify.checking.drawing.repair import Repair
+from verify.checking.evaluator import Scope, Truth, Undefined, Value
+from verify.checking.evaluator.limits import Budget
+from verify.checking.evaluator.scope import Distribution, compiled_dimensions, slot
+
+
+@dataclass(frozen=True)
+class Point:
+    """Values for every symbol and function. `truth` is TRUE, or LIKELY where a hypothesis could not be made certain."""
+
+    recipe: Recipe
+    values: Mapping[int, Value]
+    distribution: Distribution
+    truth: Truth
+
+    def scope(self) -> Scope:
+        return Scope(dict(self.values), self.distribution)
+
+    def __getitem__(self, symbol: Term) -> Value:
+        return self.values[slot(symbol)]
+
+
+@dataclass
+class _Draft:
+    """A point under construction. Its methods raise Undefined where it cannot be completed."""
+
+    recipe: Recipe
+    starts: Mapping[Term, Value]
+    scope: Scope
+    truth: Truth = Truth.TRUE
+
+    def raw(self, symbol: Term, copy: str = "") -> Value:
+        if symbol in self.starts:
+            return self.starts[symbol]
+        matrix = self.recipe.matrix(symbol.name + copy, *compiled_dimensions(symbol)(self.scope))
+        return matrix[0, 0] if symbol.is_scalar else matrix
+
+    def require(self, truth: Truth) -> None:
+        self.truth = min(self.truth, truth)
+        if truth < Truth.LIKELY:
+            raise Undefined("a hypothesis fails")
+
+    def repaired(self, repair: Repair, scope: Scope, copy: str = "") -> Value:
+        value, truth = repair(self.raw(repair.target, copy), scope, self.recipe) or (None, Truth.FALSE)
+        self.require(truth)
+        return value
+
+    def follow(self, plan: Plan) -> None:
+        for repair in plan:
+            self.scope.values[slot(repair.target)] = self.repaired(repair, self.scope)
+
+
+class Sampler:
+    """Draws in stages: sizes and indices, functions, what moments depend on, outcomes, other symbols, definitions."""
+
+    def __init__(
+        self, symbols: frozenset[Term], given: tuple[Term, ...], functions: tuple[str, ...], anchors: frozenset[Term]
+    ) -> None:
+        stated = flattened(given, symbols)
+        self.symbols = ordered(symbols.union(*(part.free for part in stated)))
+        self.defined, others = definitions(stated)
+        self.functions = {name: traits_of(name, others) for name in functions}
+        others = [part for hypothesis in others for part in conjuncts(hypothesis) if not is_smoothness(part)]
+        counted = [part for part in others if _is_discrete(part)]
+        self.discrete = Discrete(self.symbols, counted)
+        self.drawn = [s for s in self.symbols if s.op == "symbol" and s not in self.defined]
+        self._anchors = [s for s in self.drawn if s in anchors]
+        self._random = [s for s in self.symbols if s.op == "random" and s not in self.defined]
+        self._stage([part for part in others if part not in counted])
+        self._points: dict[Recipe, tuple[Point | None, int]] = {}
+
+    def _stage(self, hypotheses: Sequence[Term]) -> None:
+        self._moments = Moments.of([*filter(is_random, hypotheses)], self._random)
+        early = {moment(v) for v in self._moments.variables for moment in (mean_of, covariance_of)}
+        early.update(s for part in self._moments.hypotheses for s in part.free if s.op == "symbol")
+        late = [s for s in self.drawn if s not in early]
+        due = [h for h in hypotheses if not is_exposed(h) and not h.free.isdisjoint(late)]
+        first = [h for h in hypotheses if h not in due and not is_random(h) and not h.free.isdisjoint(early)]
+        self._early = plans(ordered(early), [*first, *self._moments.hypotheses])
+        self._late = plans(late, due)
+        self._checks = [h for h in hypotheses if h not in due and h not in first]
+        self._supports = [
+            Repair(v, [h for h in self._checks if is_exposed(h) and _variables(h) <= {v, *early} and v in h.free])
+            for v in self._random
+            if v not in self._moments.variables
+        ]
+
+    def draw(self, recipe: Recipe) -> tuple[Point | None, int]:
+        """The recipe's point, if it has one, and the work that it took."""
+        if recipe not in self._points:
+            budget = Budget()
+            self._points[recipe] = self.build(recipe, {}, {}, budget), budget.spent
+        return self._points[recipe]
+
+    def build(
+        self, recipe: Recipe, chosen: Mapping[Term, int], starts: Mapping[Term, Value], budget: Budget
+    ) -> Point | None:
+        """With some sizes and indices chosen, and some symbols starting from given values in place of raw ones."""
+        base = Scope({}, budget=budget)
+        if not self.discrete.draw(recipe, base, chosen):
+            return None
+        variety = max(len(self._early), len(self._late))
+        for turn in dict.fromkeys((recipe.number // 2 % variety if recipe.number % 2 else 0, 0, 1 % variety)):
+            try:
+                return self._complete(_Draft(recipe, starts, Scope(dict(base.values), budget=budget)), turn)
+            except Undefined:
+                continue
+        return None
+
+    def _complete(self, draft: _Draft, turn: int) -> Point:
+        scope, anchors = draft.scope, [draft.raw(symbol) for symbol in self._anchors]
+        for name, traits in self.functions.items():
+            scope.values[slot(name)] = draw_function(name, traits, draft.recipe, anchors)
+        draft.follow(self._early[turn % len(self._early)])
+        if self._random:
+            probabilities, outcomes = self._moments.lay_out(scope, draft.recipe)
+            for k, outcome in enumerate(outcomes):
+                outcome.update({slot(r.target): draft.repaired(r, scope, f" {k}") for r in self._supports})
+            scope.distribution = Distribution(tuple(probabilities), tuple(outcomes))
+            scope.values.update(outcomes[0])
+        draft.follow(self._late[turn % len(self._late)])
+        for check in self._checks:
+            for outcome in scope.distribution.outcomes:
+                draft.require(scope.bind(outcome)(check))
+        scope.values.update({slot(name): scope(value) for name, value in self.defined.items()})
+        return Point(draft.recipe, scope.values, scope.distribution, draft.truth)
+
+    def resolved(self, term: Term) -> Term:
+        """With the definitions that vary from outcome to outcome written out, so that expectations see them vary."""
+        return substitute(term, {name: value for name, value in self.defined.items() if is_exposed(value)})
+
+
+def _variables(term: Term) -> set[Term]:
+    return {symbol for symbol in term.free if symbol.op in ("symbol", "random")}
+
+
+def _is_discrete(term: Term) -> bool:
+    return not _variables(term) and not function_names([term])
+
+
+def function_names(terms: Iterable[Term]) -> tuple[str, ...]:
+    return tuple(sorted({part.name for term in terms for part in term.walk() if part.op == "call"}))
+
+
+_shared = lru_cache(maxsize=64)(Sampler)
+
+
+def sampler_for(claim: Claim, symbols: frozenset[Term] | None = None) -> Sampler:
+    """For the claim's hypotheses, and for its free symbols unless others are named."""
+    terms = [claim.statement, *claim.given]
+    functions = function_names(terms)
+    anchors = anchors_of(terms) if functions else frozenset()
+    return _shared(claim.free if symbols is None else symbols, claim.given, functions, anchors)

@@ -1,0 +1,120 @@
+"""The numeric test: evaluate a claim at drawn points, and keep count of what that showed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from flint import ctx
+
+from derivations.terms import Claim, Term
+from verify.checking.drawing import Point, Sampler, Style, recipe, sampler_for
+from verify.checking.evaluator import LimitExceeded, Truth, Undefined
+from verify.checking.evaluator.limits import Budget
+from verify.checking.evaluator.scope import Scope
+from verify.checking.obligations import hunts, obligations
+
+MAX_WORK = 600_000  # operations for one obligation, and `_WORK_PER_EXAMPLE` more for each example that counts
+_WORK_PER_EXAMPLE = 10_000
+_PATIENCE = 80  # draws, before hypotheses that none satisfied are given up
+_DRAWS_PER_EXAMPLE = 25
+_HIGH_PRECISION = 4096
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A point at which every hypothesis is certainly true and the statement certainly false."""
+
+    claim: Claim
+    sampler: Sampler
+    point: Point
+
+
+@dataclass
+class Trial:
+    """What the draws showed of one obligation."""
+
+    claim: Claim
+    satisfied: int = 0  # points at which the hypotheses hold
+    examples: int = 0  # those of them at which the statement holds too, exactly or to 30 digits
+    doubts: int = 0  # those at which it seems not to, without that being certain
+    exhaustive: bool = False  # the claim has no symbols, so one example is all there is
+    could_be_general: bool = False
+    is_general: bool = False  # some example has unequal sizes above 1
+    obstacle: str = ""  # why the statement had no value
+    limit: str = ""
+    witness: Witness | None = None
+    work: int = 0
+    draws: Counter[Style] = field(default_factory=Counter)
+    fruitful: set[Style] = field(default_factory=set)
+
+
+def truth_at(statement: Term, point: Point, budget: Budget) -> Truth:
+    """With more digits where the usual ones leave the statement in doubt."""
+    truth: Truth = Scope(dict(point.values), point.distribution, budget)(statement)
+    if truth in (Truth.UNLIKELY, Truth.UNKNOWN):
+        with ctx.workprec(_HIGH_PRECISION):
+            return Truth(Scope(dict(point.values), point.distribution, budget)(statement))
+    return truth
+
+
+def _record(trial: Trial, sampler: Sampler, statement: Term, point: Point) -> None:
+    sizes = [point[size] for size in sampler.discrete.sizes]
+    general = 1 not in sizes and len(set(sizes)) >= min(len(sizes), 2)
+    trial.satisfied += 1
+    trial.could_be_general |= general
+    budget = Budget()
+    try:
+        truth = truth_at(statement, point, budget)
+    except Undefined as error:
+        trial.obstacle = trial.obstacle or str(error)
+        return
+    finally:
+        trial.work += budget.spent
+    if truth is Truth.FALSE and point.truth is Truth.TRUE:
+        trial.witness = Witness(trial.claim, sampler, point)
+    elif truth >= Truth.LIKELY:
+        trial.examples += 1
+        trial.is_general |= general
+        trial.fruitful.add(point.recipe.style)
+    elif truth is Truth.UNKNOWN:
+        trial.obstacle = trial.obstacle or "it cannot be decided to 30 digits"
+    elif not point.recipe.style.is_extreme:
+        trial.doubts += 1
+
+
+def _run(claim: Claim, examples: int, patience: int, most: int) -> Trial:
+    trial, sampler = Trial(claim), sampler_for(claim)
+    trial.exhaustive = not sampler.symbols and not sampler.functions
+    statement, exceeded = sampler.resolved(claim.statement), 0
+    for number in range(1 if trial.exhaustive else most):
+        turn = recipe(number)
+        if trial.draws[turn.style] >= 6 and turn.style not in trial.fruitful and trial.fruitful and number % 5:
+            continue  # this style of data lies outside the hypotheses or the domain
+        trial.draws[turn.style] += 1
+        try:
+            point, work = sampler.draw(turn)
+            trial.work += work
+            if point:
+                _record(trial, sampler, statement, point)
+        except LimitExceeded as error:
+            trial.limit, exceeded = str(error), exceeded + 1
+        if trial.witness or (trial.examples >= examples and (trial.is_general or number >= patience)):
+            break
+        if trial.work > MAX_WORK + _WORK_PER_EXAMPLE * trial.examples or exceeded > 12 + 2 * trial.examples:
+            trial.limit = trial.limit or f"the limit of {MAX_WORK:,} operations for one claim"
+            break
+        if number >= patience and not trial.examples and not trial.doubts:
+            break
+    return trial
+
+
+def run_trials(claim: Claim, examples: int) -> list[Trial]:
+    """A trial for each obligation, ending at the first that has a witness."""
+    trials = []
+    for obligation in obligations(claim):
+        trials.append(trial := _run(obligation, examples, min(_PATIENCE, 4 * examples), _DRAWS_PER_EXAMPLE * examples))
+        for hunt in hunts(obligation) if not trial.limit and not trial.exhaustive else ():
+            draws = 4 + examples // 8
+            trial.witness = trial.witness or _run(hunt, draws, draws, draws).witness
+        if trial.witness:
+            break
+    return trials
