@@ -50,8 +50,8 @@ class Problem(Lowering):
 
     def __init__(self, goal: Term, premises: Sequence[Term]) -> None:
         super().__init__(widths([goal, *premises]))
-        implied = [c for premise in premises if is_affirmative(premise) for c in conditions(premise)]
-        facts = dict.fromkeys(map(t.canonical, (*premises, *implied, *conditions(goal))))
+        implied = [c for premise in premises if is_affirmative(premise) for c in open_conditions(premise)]
+        facts = dict.fromkeys(map(t.canonical, (*premises, *implied, *open_conditions(goal))))
         self.symmetric = frozenset(fact.args[0] for fact in facts if _calls_symmetric(fact))
         for fact in sorted(facts, key=lambda fact: len([*fact.walk()])):
             for row in self._readable(fact) if fact.op != "eq" or fact.args[0].is_scalar else ():

@@ -76,7 +76,7 @@ class Functions(Signed):
     def power(self, base: Poly, exponent: Exponent) -> Poly:
         if exponent == 1:
             return base
-        if abs(exponent) > LARGEST_POWER:
+        if not -LARGEST_POWER <= exponent <= LARGEST_POWER:
             raise Unsupported(f"a power above {LARGEST_POWER}")
         if exponent.denominator == 1 and exponent >= 0:
             return self.product([base] * int(exponent))

@@ -86,7 +86,8 @@ class Signed(Sums, ABC):
                 self._record(doubts[0][0], _times(signs, NEGATIVE if flips % 2 else POSITIVE), over)
 
     def _record(self, poly: Poly, signs: Signs, over: list[Var]) -> None:
-        if varying := {monomial: c for monomial, c in poly.items() if monomial}:
+        varying = {monomial: c for monomial, c in poly.items() if monomial}
+        if varying and not self.signs(poly) <= signs:
             over = [var for var in over if var in variables(poly)]
             self.families |= bool(over)
             for unit in (content(varying), -content(varying)):

@@ -4,20 +4,23 @@ from derivations.search.proving.steps import (
     at,
     by_contradiction,
     congruence,
+    denial,
     equivalence,
     flipped,
     parts,
     rewrite,
     transitive,
 )
-from derivations.search.proving.tactics import discharge, prove, show, use
+from derivations.search.proving.tactics import discharge, everywhere, prove, show, use
 
 __all__ = [
     "at",
     "by_contradiction",
     "congruence",
+    "denial",
     "discharge",
     "equivalence",
+    "everywhere",
     "flipped",
     "parts",
     "prove",

@@ -226,6 +226,8 @@ def _minimises(term: Term) -> Piece:
     sought = _function_name(value, term.args[0])
     if sought:
         return rf"{latex(point)} \text{{ minimises }} {sought}", Level.RELATION
+    if value.op == "neg" and value.args[0].op == "named":
+        return rf"{latex(point)} \text{{ maximises }} {value.args[0].name}", Level.RELATION
     operand = _at(instance(term, variable), Level.OPEN)
     return rf"{latex(point)} \in \operatorname*{{arg\,min}}_{{{latex(variable)}}} {operand}", Level.RELATION
 

@@ -1,4 +1,4 @@
-"""The table of general textbook facts that proofs may cite. Each is tested numerically, and named wherever it is used."""
+"""The general textbook facts that proofs may cite. Each is tested numerically, and named wherever it is used."""
 
 from derivations.kernel.lemmas import convexity, matrices, order
 

@@ -1,4 +1,4 @@
-"""The search for a certificate: gather multiples of the premises around the goal's monomials, then solve for weights."""
+"""Finding a certificate: gather multiples of the premises around the goal's monomials, then solve for weights."""
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
@@ -8,7 +8,7 @@ from derivations.kernel.certificates import NOUGHT, Problem, Row
 from derivations.kernel.polynomials import ONE, Monomial, Poly, minus, scale, spelling, total
 from derivations.kernel.signs import NONZERO, POSITIVE
 from derivations.search.proving.linear import Span, Weights, add_multiple, nonnegative_combination
-from derivations.search.proving.matching import multipliers, network, size_multipliers
+from derivations.search.proving.matching import multipliers, network, partial_sums, size_multipliers
 
 ROUNDS = 4
 MULTIPLES = 160  # of the premises, for one entry of the goal
@@ -53,6 +53,9 @@ class Combination:
         for k, pattern in self.patterns:
             for multiplier in multipliers(self.problem, self.rows[k], pattern, target):
                 self.offer(k, multiplier)
+        for k, row in self.rows.items():
+            for multiplier in partial_sums(self.problem, row, target) if row.poly == ONE and row.over else ():
+                self.offer(k, multiplier)
         for multiplier in size_multipliers(self.problem, monomial) if self.target.signs != NOUGHT else ():
             self.offer(0, multiplier)
 
@@ -87,8 +90,8 @@ class Combination:
         for monomial in [(), *self.monomials()]:
             self.offer(0, {monomial: Fraction(1)})
         numbers = list(self.inequalities)
-        columns: list[dict[Hashable, Fraction]] = [{**self.equations.reduce(self.multiples[n][2])[0]} for n in numbers]
-        goal: dict[Hashable, Fraction] = {**self.equations.reduce(self.target.poly)[0]}
+        polys = [self.target.poly, *(self.multiples[number][2] for number in numbers)]
+        goal, *columns = (dict[Hashable, Fraction](self.equations.reduce(poly)[0].items()) for poly in polys)
         if self.target.signs == POSITIVE:
             # (1 + stretch) goal = Σ weight × multiple, where the strict multiples weigh at least 1.
             for column, number in zip(columns, numbers, strict=True):
@@ -117,7 +120,7 @@ class Combination:
 def find_certificate(problem: Problem) -> list[dict[int, Poly]] | None:
     certificate = []
     for target in problem.targets:
-        found = {} if problem.settles(target, {}) else None
+        found: dict[int, Poly] | None = {} if problem.settles(target, {}) else None
         if found is None and target.signs != NONZERO:
             found = Combination(problem, target).solve()
         if found is None:

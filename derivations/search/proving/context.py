@@ -75,6 +75,9 @@ class Context:
             if (other.op, other.shape, other.args) == (variable.op, variable.shape, variable.args):
                 with suppress(ProofError):
                     instances.append(at(theorem, variable))
+        for theorem in self.of(*t.LOEWNER) if variable.op == "symbol" and variable.shape.is_column else ():
+            if theorem.conclusion.args[0].shape.rows == variable.shape.rows:
+                instances.append(at(theorem, variable))
         return self.extended(instances)
 
     def fresh(self, variable: Term, goal: Term) -> Term:

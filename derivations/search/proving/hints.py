@@ -7,6 +7,7 @@ from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity, matrices, order
+from derivations.kernel.lowering import extent, widths
 from derivations.search.proving.context import Context
 from derivations.search.proving.steps import at, by_contradiction
 from derivations.terms import Term
@@ -77,6 +78,13 @@ def _squares(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
         gram = part.op == "mul" and part.args[0] == part.args[1].T and part.args[1].op == "add"
         if squared or gram or (part.op == "norm" and part.data == 2):
             yield partial(order.square, part.args[-1 if gram else 0])
+
+
+def _ranges(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
+    """1 > 0 for j = 1, …, n: its multiples are the sums that leave out an intercept."""
+    for size in sorted((var for var in goal.free if var.op == "size"), key=str):
+        if widths([goal]).get(extent(t.as_size(size))[0]):
+            yield partial(rules.certify, t.forall(t.index("j", 1, size), t.as_term(1) > 0))
 
 
 def _applications(matrix: Term, column: Term) -> Iterator[tuple[Term, Term]]:
@@ -195,6 +203,7 @@ FOR_EQUATIONS: tuple[Source, ...] = (
 FOR_INEQUALITIES: tuple[Source, ...] = (
     *FOR_EQUATIONS,
     _squares,
+    _ranges,
     _quadratic_forms,
     _nonzero_lengths,
     _determinants,

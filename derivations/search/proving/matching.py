@@ -93,6 +93,15 @@ def multipliers(problem: Problem, row: Row, pattern: Network, target: Network) -
             yield problem.summation([var for var in target.bound if var not in inner], body)
 
 
+def partial_sums(problem: Problem, row: Row, target: Network) -> Iterator[Poly]:
+    """For a row that only gives a range: multipliers that make the target's sum without its first or last term."""
+    for var in target.bound:
+        if var.size == row.over[0].size and var.high > row.over[0].high:
+            for shift in (0, 1):
+                body = problem.substitute(problem.monomial(target.powers), {var: (row.over[0], shift)})
+                yield problem.summation([other for other in target.bound if other != var], body)
+
+
 def size_multipliers(problem: Problem, monomial: Monomial) -> Iterator[Poly]:
     """Multiples of size - 1, which is never negative, that have the monomial as a term."""
     whole = {monomial: Fraction(1)}

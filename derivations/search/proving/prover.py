@@ -14,7 +14,7 @@ from derivations.kernel.notation import DEFINED, definition
 from derivations.search.proving import hints, relations
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.relations import Attempt, combine
-from derivations.search.proving.steps import at, by_contradiction, congruence, cut, parts, reflexive
+from derivations.search.proving.steps import at, by_contradiction, congruence, cut, denial, parts, reflexive
 from derivations.terms import Term
 
 FAILURES = (ProofError, Unsupported)
@@ -51,6 +51,9 @@ class Prover:
         context.budget.spend(1)
         if goal.op == "eq" and t.same(*goal.args):
             yield partial(reflexive, goal.args[0])
+        for implication in context.of("implies") if self.depth >= 0 else ():
+            if goal != t.FALSE and t.same(implication.conclusion.args[1], goal):
+                yield partial(self._backwards, implication, context.without(implication))
         if is_entrywise(goal) or goal == t.FALSE:
             yield partial(combine, goal, context)
             if self.depth >= 0:
@@ -63,9 +66,6 @@ class Prover:
             yield partial(rule, self, goal, context)
         if goal.op in DEFINED:
             yield lambda: rules.fold(goal, self(definition(goal), context))
-        for implication in context.of("implies") if self.depth >= 0 else ():
-            if t.same(implication.conclusion.args[1], goal):
-                yield partial(self._backwards, implication, context.without(implication))
 
     def _backwards(self, implication: Theorem, context: Context) -> Theorem:
         return rules.detach(implication, self(implication.conclusion.args[0], context))
@@ -110,9 +110,9 @@ def _disjunction(prove: Prover, goal: Term, context: Context) -> Theorem:
     for alternative in goal.args:
         with suppress(*FAILURES):
             return rules.weaken(prove(alternative, context), goal)
-    denial = rules.unfold(rules.assume(t.negation(goal)))
-    absurd = {part: rules.detach(denial, rules.weaken(rules.assume(part), goal)) for part in goal.args}
-    denied = [rules.fold(t.negation(part), rules.suppose(part, proof)) for part, proof in absurd.items()]
+    neither = rules.unfold(rules.assume(t.negation(goal)))
+    absurd = {part: rules.detach(neither, rules.weaken(rules.assume(part), goal)) for part in goal.args}
+    denied = [denial(part, proof) for part, proof in absurd.items()]
     return by_contradiction(goal, prove(t.FALSE, context.extended(denied)))
 
 

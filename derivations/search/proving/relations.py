@@ -61,7 +61,7 @@ def _substitutions(goal: Term, context: Context, prove: Prover) -> Iterator[Atte
         def written(statement: Term) -> Callable[[Term], Term]:
             return lambda z: t.substitute(statement, {symbol: z})
 
-        others = [fact for fact in context.without(original).facts]
+        others = context.without(original).facts
         facts = [rewrite(equation, written(f.conclusion), f) if symbol in f.conclusion.free else f for f in others]
         conditions = [rewrite(equation, written(c.conclusion), c) for c in context.without(original).known.values()]
         inside = Context(context.budget).extended(facts).extended([*conditions, *rules.defined(equation)], facts=False)

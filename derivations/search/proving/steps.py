@@ -74,6 +74,11 @@ def by_contradiction(goal: Term, absurdity: Theorem) -> Theorem:
     return rules.by_cases(rules.excluded_middle(goal), goal, branches)
 
 
+def denial(statement: Term, absurdity: Theorem) -> Theorem:
+    """From p ⊢ false, ¬p."""
+    return rules.fold(t.negation(statement), rules.suppose(statement, absurdity))
+
+
 def equivalence(forwards: Theorem, backwards: Theorem) -> Theorem:
     """From p ⇒ q and q ⇒ p, p ⇔ q."""
     return rules.fold(t.iff(*forwards.conclusion.args), rules.join(forwards, backwards))

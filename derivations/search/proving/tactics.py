@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from derivations.kernel import ProofError, Theorem, judge, rules
+from derivations.kernel.notation import definition
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.prover import FAILURES, Prover, with_conditions
 from derivations.search.proving.steps import cut
-from derivations.terms import Claim, Term
+from derivations.terms import Claim, Term, instance
 
 AUTOMATIC_WORK = 30_000
 WRITTEN_WORK = 300_000
@@ -40,6 +41,13 @@ def use(implication: Theorem, *facts: Theorem | Term) -> Theorem:
         raise ProofError(f"not an implication: {implication.conclusion}")
     premise = show(implication.conclusion.args[0], *facts)
     return rules.detach(discharge(implication, premise, *facts), premise)
+
+
+def everywhere(goal: Term, variable: Term, *facts: Theorem | Term) -> Theorem:
+    """A "for all", or a property defined by one such as `minimises`, from facts about one arbitrary variable."""
+    universal = goal if goal.op == "forall" else definition(goal)
+    proof = rules.generalise(variable, show(instance(universal, variable), *facts))
+    return proof if goal.op == "forall" else discharge(rules.fold(goal, proof), *facts)
 
 
 def prove(claim: Claim) -> Theorem | None:
