@@ -13,13 +13,14 @@ import numpy as np
 from flint import arb, fmpq
 
 from derivations.catalogue.model import Comparison
-from derivations.terms import Claim, Term, TermLike, all_of, as_term, eq, implies, symbol
+from derivations.terms import Claim, Term, TermLike, all_of, eq, implies, symbol
 from verify.checking.counterexamples import describe
 from verify.checking.drawing import Point, recipe, sampler_for
 from verify.checking.drawing.conditions import ordered
 from verify.checking.evaluator import LimitExceeded, Scope, Truth, Undefined, Value
 from verify.checking.evaluator.algebra import rank
 from verify.checking.evaluator.arithmetic import as_matrix, dimensions, entries, from_entries, is_exact
+from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.scope import compiled_dimensions, slot
 from verify.checking.evaluator.truth import Imprecise
 from verify.checking.shrinking import shrink
@@ -53,6 +54,18 @@ def _argument(variable: Term, value: Value) -> Any:
     if variable.op in ("size", "index"):
         return int(value.p)
     return float(value) if variable.is_scalar else _array(value)[:, 0] if variable.shape.is_column else _array(value)
+
+
+class _Data(dict[Term, Any]):
+    """The arguments for the code. A symbol that the claim does not mention, as a Hessian does not y, is unconstrained."""
+
+    def __init__(self, point: Point, symbols: Iterable[Term]) -> None:
+        super().__init__({variable: _argument(variable, point[variable]) for variable in symbols})
+        self._point = point
+
+    def __missing__(self, variable: Term) -> Any:
+        raw = self._point.recipe.matrix(variable.name, *compiled_dimensions(variable)(self._point.scope()))
+        return _argument(variable, raw[0, 0] if variable.is_scalar else raw)
 
 
 def _condition_number(value: Value) -> float:
@@ -89,7 +102,7 @@ class _Bench:
         self._matrices = [matrix for matrix in matrices if matrix.free <= inputs]
 
     def _outputs(self, point: Point, scope: Scope) -> list[dict[Term, list[float]]]:
-        data = {variable: _argument(variable, point[variable]) for variable in self.sampler.symbols}
+        data = _Data(point, self.sampler.symbols)
         try:
             with warnings.catch_warnings(action="ignore"):
                 return [
@@ -148,8 +161,10 @@ def _balls(
 
 
 def _refuted(comparison: Comparison, bench: _Bench, found: _Failure, examples: int) -> Outcome:
-    smallest = shrink(bench.sampler, found.point, lambda point, budget: bench.failure(point) is not None)
-    failure = bench.failure(smallest) or found
+    def fails_alike(point: Point, budget: Budget) -> bool:
+        return (failure := bench.failure(point)) is not None and failure.has_outputs == found.has_outputs
+
+    failure = bench.failure(shrink(bench.sampler, found.point, fails_alike)) or found
     shown = bench.statement if failure.has_outputs else all_of(*(eq(s, s) for s in bench.sampler.symbols))
     _, counterexample = describe(Witness(Claim(shown, bench.given), bench.sampler, failure.point))
     reason = f"`{comparison.solver}` {failure.problem}"
@@ -207,10 +222,13 @@ def implements(
     tolerance grows with the condition number of what the formula inverts. `accuracy` is a relative error allowed on top
     of rounding, for code that iterates or works in single precision.
     """
-    value, variables = as_term(formula), [*map(as_term, arguments)]
-    name = getattr(function, "__name__", "function")
+    name = getattr(function, "__name__", "")
+    name = name if name.isidentifier() else "function"
+    # Stated as one claim, so that SymPy's symbols become the same terms throughout and bring their assumptions.
+    whole = Claim(Term("and", tuple(eq(part, part) for part in (formula, *arguments))), given)
+    value, *variables = (part.args[0] for part in whole.statement.args)
     output = symbol(r"\texttt{" + name.replace("_", r"\_") + "}", value.shape)
-    claim = Claim(eq(output, value), given)
+    claim = Claim(eq(output, value), whole.given)
     if unknown := [variable for variable in variables if variable not in claim.free]:
         raise ValueError(f"the argument {unknown[0]} is in neither the formula nor its hypotheses")
     defined = sampler_for(claim).defined

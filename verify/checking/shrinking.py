@@ -100,7 +100,7 @@ def _simpler(value: Value, place: int) -> Iterator[Value]:
         return
     item = items[place]
     options = [ZERO, ONE, -ONE, fmpq(2), fmpq(-2), fmpq(1, 2)]
-    if type(item) is fmpq:
+    if is_exact(item):
         options += [*(fmpq((item / k).trunc()) for k in (8, 2, 1)), *(fmpq((item * k).round(), k) for k in (2, 10))]
     for option in dict.fromkeys(options):
         if _weight(option) < _weight(item):

@@ -46,7 +46,7 @@ def _draw_pool() -> bytes:
             collect()
         finally:
             configuration.set_hypothesis_home_dir(None)
-    return b"".join(filter(any, blocks))  # its first example is all zeros
+    return b"".join(block for block in blocks if any(block))  # its first example is all zeros
 
 
 @cache

@@ -15,6 +15,7 @@ from verify.checking.drawing.repair import Repair
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
 from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.scope import Distribution, compiled_dimensions, slot
+from verify.checking.evaluator.truth import every
 
 
 @dataclass(frozen=True)
@@ -133,8 +134,7 @@ class Sampler:
             scope.values.update(outcomes[0])
         draft.follow(self._late[turn % len(self._late)])
         for check in self._checks:
-            for outcome in scope.distribution.outcomes:
-                draft.require(scope.bind(outcome)(check))
+            draft.require(every(scope.bind(outcome)(check) for outcome in scope.distribution.outcomes))
         scope.values.update({slot(name): scope(value) for name, value in self.defined.items()})
         return Point(draft.recipe, scope.values, scope.distribution, draft.truth)
 
