@@ -89,7 +89,7 @@ class Lowering(Functions):
         self.spend(1)
         if (plainer := expanded(term)) is not None:
             return self.lower(plainer, place)
-        return _RULES.get(term.op, Lowering._opaque)(self, term, place)
+        return LOWERING.get(term.op, Lowering._opaque)(self, term, place)
 
     def position(self, term: Term, place: Place, origin: int = 0) -> Index:
         poly = self.lower(term, place)
@@ -308,7 +308,7 @@ _INTEGER = ("index", "size", "number", "add", "neg")
 _HOLDS = {"lt": (1, 0, 0), "le": (1, 1, 0), "eq": (0, 1, 0), "ne": (1, 0, 1), "ge": (0, 1, 1), "gt": (0, 0, 1)}
 
 Rule = Callable[[Lowering, Term, Place], Poly]
-_RULES: dict[str, Rule] = {
+LOWERING: dict[str, Rule] = {
     "number": lambda algebra, term, place: constant(term.data),
     "pi": lambda algebra, term, place: single(Atom("pi")),
     "symbol": Lowering._symbol,

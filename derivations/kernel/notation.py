@@ -89,7 +89,7 @@ def _covariance(term: Term) -> Term:
     return t.expect(left * right.T)
 
 
-_VALUES: dict[str, Callable[[Term], Term | None]] = {
+EXPANSIONS: dict[str, Callable[[Term], Term | None]] = {
     "named": lambda term: term.args[0],
     "sigmoid": lambda term: 1 / (_unit(term) + t.exp(-term.args[0])),
     "softmax": lambda term: t.exp(term.args[0]) / _entry_sum(t.exp(term.args[0])),
@@ -113,7 +113,7 @@ _VALUES: dict[str, Callable[[Term], Term | None]] = {
 
 def expansion(term: Term) -> Term | None:
     """The same value in plainer operators, if there are any."""
-    return _VALUES[term.op](term) if term.op in _VALUES else None
+    return EXPANSIONS[term.op](term) if term.op in EXPANSIONS else None
 
 
 def _new(name: str, shape: Shape, *avoid: Term) -> Term:

@@ -1,0 +1,50 @@
+"""Every lemma is tested numerically, on arguments of the kinds that it declares."""
+
+from itertools import count
+
+import pytest
+
+from derivations import terms as t
+from derivations.kernel import LEMMAS, ProofError
+from derivations.kernel.lemmas import order
+from derivations.kernel.lemmas.table import Scalar, lemma
+from verify.checking import probe
+
+m, n = t.size("m"), t.size("n")
+x = t.vector("x", n)
+C, d, weight = t.matrix("C", m, n), t.vector("d", m), t.scalar("w")
+FUNCTIONS = [t.norm(C * x - d) ** 2 + weight**2 * t.norm(x) ** 2, weight * t.norm(C * x) ** 2 + d.T * C * x]
+KINDS = {
+    "a scalar": t.scalar,
+    "a column": lambda name: t.vector(name, n),
+    "a square matrix": lambda name: t.matrix(name, n, n),
+    "a matrix": lambda name: t.matrix(name, m, n),
+    "a column symbol": lambda name: x,
+}
+
+
+def instances(name):
+    kinds = LEMMAS[name].kinds
+    for f in FUNCTIONS if "a scalar function of the variable" in kinds else [None]:
+        names = (f"z_{k}" for k in count())
+        yield LEMMAS[name](*(KINDS[kind](next(names)) if kind in KINDS else f for kind in kinds))
+
+
+@pytest.mark.parametrize("name", LEMMAS)
+def test_the_lemma_holds_on_drawn_data(name):
+    for statement in instances(name):
+        outcome = probe(t.Claim(statement), 40)
+        assert (outcome.verdict, outcome.reason) == ("tested", "")
+
+
+def test_a_lemma_refuses_arguments_of_another_kind():
+    with pytest.raises(ProofError, match="needs a scalar"):
+        order.trichotomy(x, x)
+
+
+def test_a_lemma_cannot_be_added_from_outside():
+    def anything(a: Scalar):
+        return a > a
+
+    with pytest.raises(ProofError, match="kernel's table"):
+        lemma("anything")(anything)
