@@ -20,7 +20,7 @@ w, x = sp.IndexedBase("w"), sp.IndexedBase("x")
     [
         (X.T * (X * theta - y) / m, r"\frac{1}{m} X^{\top} (X \theta - y)"),
         ((X.T * X + lam * sp.Identity(n)).I, r"(\lambda I + X^{\top} X)^{-1}"),
-        (sp.log(sp.Determinant(A)), r"\log(\det(A))"),
+        (sp.log(sp.Determinant(A)), r"\log \det A"),
         (sp.Sum(theta[i, 0] ** 2, (i, 0, n - 1)), r"\sum_{i=0}^{n - 1} \theta_{i}^{2}"),
         (sp.Sum(w[i] * x[i, j], (j, 0, n), (i, 1, m)), r"\sum_{i=1}^{m} \sum_{j=0}^{n} w_{i} x_{ij}"),
         (sp.Eq(A * B, B * A), "A B = B A"),
