@@ -21,3 +21,6 @@ READING_NODES = 20_000  # the parts of one link, with its definitions written ou
 DEFINITION_DEPTH = 12  # definitions within definitions
 READING_ATTEMPTS = 40  # combinations of conventions tried on one link
 READINGS = 8  # of those, the well-shaped ones that are tested
+DIGITS = 100  # in one number
+MATRIX_CELLS = 400  # of a matrix that is written out
+PREMISE_SETS = 5  # sets of earlier equations that a link is tried against

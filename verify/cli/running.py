@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from importlib import import_module
 
 from verify.cli.discovery import Job
@@ -27,8 +27,7 @@ def check_file(job: Job) -> Checked:
         if job.is_python:
             from verify.checking.claims_file import check_claims_file
 
-            with redirect_stdout(sys.stderr):  # what the user's code prints must not break a JSON report
-                results = check_claims_file(job.path)
+            results = check_claims_file(job.path)
         else:
             document = job.read()
             includes = document.includes

@@ -42,17 +42,19 @@ class Session:
 
     def _check_catalogue(self) -> int:
         from derivations.catalogue import entries
-        from verify.checking.catalogue import check_entries
+        from verify.checking.catalogue import check_entries, check_entry
 
         self._check_report_target([])
         known = {entry.id for entry in entries()}
         if unknown := [name for name in self.arguments.only if name not in known]:
             raise UsageError(f"no built-in derivation is called {', '.join(unknown)}; 'verify list' gives their ids")
         chosen = entries(self.arguments.only)
+        # Its processes are forked here, before the progress bar's thread exists.
+        results = map(check_entry, chosen) if self.arguments.jobs == 1 else check_entries(chosen)
 
         def parts() -> Iterator[Checked]:
             try:
-                for result in check_entries(chosen):
+                for result in results:
                     yield Checked(None, (result,), strict=self.arguments.strict)
             except Exception as error:
                 yield Checked(None, error=describe_internal(error), internal=True)
