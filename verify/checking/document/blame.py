@@ -1,0 +1,195 @@
+"""The verdict on a link that did not hold: refuted only if every plausible reading fails and nothing excuses it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.checking.document import doubts
+from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding
+from verify.checking.document.steps import Step, is_derivative
+from verify.checking.verdicts import check
+from verify.reading.context.state import Context
+from verify.reading.meaning.choices import MisfitError
+from verify.reading.meaning.readings import Failure, Reading
+from verify.reading.notation.rewriting import mapped
+from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Product, Script, walk
+from verify.repair import COMMON, Repair, repair
+from verify.results import Outcome, Result, Verdict
+
+_ASSERT = "put `verify: assert` before the formula if it should hold as it stands, or state what it rests on with `verify: assume`"
+_TIE_BREAKS = 160  # edits tried where only a repair would show that the link is a mistake
+_SMALLEST = 5  # names and numbers in a link, below which some edit mends almost anything
+_ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
+
+
+def unread(step: Step, failure: Failure) -> Result:
+    error = failure.error
+    advice = error.advice
+    if isinstance(error, MisfitError):
+        advice = r"state the shapes, as in `verify: declare X \in \mathbb{R}^{m \times n}`"
+        return step.skipped(f"no reading was found in which the shapes fit: {error}", "shapes-unclear", advice, blame=error.span)
+    return step.skipped(str(error), error.code, advice, blame=error.span)
+
+
+def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Finding) -> Result | None:
+    """A `skipped` result, if the failure may not be the author's."""
+    for finding in findings:
+        if (reading := finding.doubtful) is not None:
+            reason = f"it holds only if {' and '.join(reading.departures) or 'it is read in an unlikely way'}"
+            return step.skipped(reason, "other-reading", "declare its symbols with `verify: declare`, or start afresh with `verify: reset`", reading.notes)
+    if basis.obstacle is not None and not basis.misfit and basis.failed is None:
+        return unread(step, basis.obstacle)
+    for finding in (basis, *findings):
+        if finding.undecided is not None:
+            reading, outcome = finding.undecided
+            return step.skipped(outcome.reason, outcome.code, reading=reading.notes)
+    if step.setting.directed == "assert":
+        return None
+    scope = basis.failed.scope if basis.failed else basis.obstacle.scope if basis.obstacle else None
+    if scope is None:
+        return step.skipped("it holds only because both sides vanish under the equations before it", "role-unclear", _ASSERT)
+    if basis.obstacle is not None and not basis.misfit:
+        return unread(step, basis.obstacle)
+    if scope.unsure:
+        return step.skipped(f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT)
+    if step.setting.loosely and not scope.notes:
+        return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
+    if scope.layouts > 1 and any(map(_chains_derivatives, walk(step.right))):
+        return step.skipped("the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT)
+    if step.previous is Verdict.REFUTED and step.earlier and examine(context, step.between(step.earlier[-1], step.right)).passed:
+        return step.skipped("its left side is the row that was refuted; its right side agrees with the row before", "follows-mistake", "mend the row before")
+    if basis.failed and (words := doubts.rescue(context, step, basis.failed)) is not None:
+        return step.skipped(f"it holds if {words}, which the text does not say in words that were understood", "missing-hypothesis", f"add `verify: assume {words}`", basis.failed.notes)
+    return None
+
+
+def _chains_derivatives(node: Node) -> bool:
+    return isinstance(node, Product) and sum(any(map(is_derivative, walk(factor))) for factor in node.factors) > 1
+
+
+def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
+    """Whether the failure shows a mistake even if no single edit mends it."""
+    if step.setting.directed == "assert":
+        return True
+    if finding.obstacle and finding.misfit and doubts.is_firm(context, finding.obstacle.scope, finding.misfit):
+        return True
+    reading = finding.failed
+    if reading is None or finding.premises or finding.misfit or reading.scope.unspecified or reading.scope.notes:
+        return False
+    if any(definition.section != context.section for definition in reading.definitions):
+        return False
+    scope, names = reading.scope, [symbol.name for symbol in doubts.symbols_of(reading.term)]
+    balanced = doubts.same_symbols(reading) and step.sign == "="
+    if all(doubts.is_plain(context, scope, name) for name in names) and names:
+        stated = step.differentiates or bool(step.earlier) or step.is_derived
+        return (balanced and stated and not scope.guessed) or (not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier)))
+    hiding = any(doubts.is_hiding(context, scope, name) and _is_marked(name) for name in names)
+    return balanced and step.differentiates and not (hiding or scope.guessed or step.sets_to_zero) and step.setting.standalone
+
+
+def _is_marked(name: str) -> bool:
+    return any(mark in name for mark in (r"\hat", r"\bar", r"\tilde", "*"))
+
+
+def _size(step: Step) -> int:
+    return sum(isinstance(part, Name | Number) for side in (step.left, step.right) for part in walk(side))
+
+
+def _in_scope(context: Context, step: Step) -> list[Node]:
+    """The names that a repair may bring in: the link's own, then those of what it rests on."""
+    nodes = [step.link.left, step.link.right, *step.earlier[-2:], *step.later[:1]]
+    nodes += [d.bodies[0] for name in sorted(context.names(step.left, step.right)) for d in context.definitions.get(name, [])[:1]]
+    nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
+    nodes += [slope.value for slope in context.slopes[-1:]]
+    found: dict[Node, None] = {}
+
+    def gather(node: Node) -> Node:
+        if isinstance(node, Name | Accent | Script) and context.alphabet.form(node) is not None:
+            found[node] = None
+            return node
+        return mapped(node, gather)
+
+    for node in nodes:
+        gather(node)
+    return list(found)[:16]
+
+
+def mend(context: Context, step: Step, finding: Finding, *, certain: bool) -> tuple[Repair, Reading] | None:
+    decided = finding.failed.decided if finding.failed and not finding.misfit else {}
+    fallback = finding.failed.decided if finding.failed and finding.misfit else None
+    mended: dict[Link, Reading] = {}
+
+    def holds(link: Link) -> bool:
+        edited = step.with_link(link)
+        reading = holding(context, edited, finding.premises, decided)
+        if reading is None and fallback:
+            reading = holding(context, edited, finding.premises, fallback)
+        if reading is not None and (certain or _is_evidence(context, step, finding, link, reading)):
+            mended[link] = reading
+        return link in mended
+
+    confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED)
+    options = {} if certain else {"rarest": COMMON + 1, "budget": _TIE_BREAKS}
+    found = repair(step.link, step.formula, holds, _in_scope(context, step), sides=("right",) if confirmed else ("right", "left"), **options)
+    return found and (found, mended[found.link])
+
+
+def mend_by_next(context: Context, step: Step) -> Repair | None:
+    """A definition is mended by the edit that makes it equal the next side of its chain."""
+
+    def holds(link: Link) -> bool:
+        return holding(context, step.between(link.right, step.later[0]), Premises(), {}) is not None
+
+    return repair(step.link, step.formula, holds, _in_scope(context, step), sides=("right",)) if step.later else None
+
+
+def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, reading: Reading) -> bool:
+    """An edit that gets rid of a symbol with an unread meaning shows nothing; nor does any edit of a bound."""
+    if step.sign in _ORDERS and link.relation.sign == step.sign:
+        return False
+    scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else reading.scope
+    gone = (set(scope.sources) | scope.unspecified) - set(reading.scope.sources) - reading.scope.unspecified
+    if finding.failed is None:
+        gone -= {name for name in gone if not any(key.ident.is_decorated for key in scope.sources.get(name, ()))}
+    return not any(doubts.is_hiding(context, scope, name) or _is_labelled(scope.sources.get(name, ())) for name in gone)
+
+
+def _is_labelled(keys: object) -> bool:
+    return any(key.ident.is_decorated or key.ident.is_word for key in keys)  # type: ignore[attr-defined]
+
+
+def refutation(context: Context, step: Step, finding: Finding, found: Repair | None) -> Result:
+    misfit, reading = finding.misfit, finding.failed
+    firm = misfit is not None and finding.obstacle is not None and doubts.is_firm(context, finding.obstacle.scope, misfit)
+    if misfit is not None and finding.obstacle is not None and (firm or reading is None or found is not None):
+        outcome = Outcome("", Verdict.REFUTED, f"the shapes cannot fit: {misfit}", "shape-mismatch")
+        notes = tuple(f"{d.form.latex} as defined on {d.where}" for d in finding.obstacle.scope.expanded)
+        return step.result(outcome, notes, fix=found and found.fix, blame=found.blame if found else misfit.span)
+    assert reading is not None
+    outcome = check(claim_of(reading))
+    if outcome.verdict is not Verdict.REFUTED:
+        return step.skipped("a counterexample could not be confirmed", "unconfirmed", reading=reading.notes)
+    if found is not None:
+        outcome = replace(outcome, reason=f"{outcome.reason}: {found.reason}", code=found.code)
+    return step.result(outcome, reading.notes, fix=found and found.fix, blame=found and found.blame)
+
+
+def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
+    """`findings` are the trials that failed, the likeliest first. `allowed` are the repairs that count, if not all."""
+    basis = findings[0]
+    if (excused := excuse(context, step, findings, basis)) is not None:
+        return excused
+    certain = allowed is None and _is_certain(context, step, basis)
+    if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
+        certain = step.setting.directed == "assert"
+    for finding in findings[: 1 if certain else 2]:
+        if finding.failed is None and finding.misfit is None or (not certain and _size(step) < _SMALLEST):
+            continue
+        found = mend(context, step, finding, certain=certain)
+        if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
+            found = None
+        if certain or (found and (allowed is None or found[0].code in allowed)):
+            return refutation(context, step, finding, found and found[0])
+    if basis.failed is None and basis.obstacle is not None:
+        return unread(step, basis.obstacle)
+    reason = "it does not hold for all values, and no small edit mends it: it may rest on something that was not read"
+    return step.skipped(reason, "role-unclear", _ASSERT, basis.failed.notes if basis.failed else ())

@@ -1,0 +1,129 @@
+"""Reasons not to blame an author for a link that fails: an unstated hypothesis, or a symbol that hides a meaning."""
+
+from collections.abc import Iterator
+
+from derivations.terms import Claim, Term, any_of, eq, filled, ne, shape_of, symmetric
+from derivations.terms import from_size as size_term
+from verify.checking.document.steps import Step
+from verify.checking.verdicts import probe
+from verify.reading.context.state import Context
+from verify.reading.meaning.choices import MisfitError
+from verify.reading.meaning.readings import Reading
+from verify.reading.meaning.scope import Scope
+from verify.reading.notation.names import Ident, Key
+from verify.results import Verdict
+
+_ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
+_LABELS = ("y", "t")
+_RESCUES = 10
+_WEAKER = {"lt": "le", "gt": "ge"}
+
+
+def symbols_of(*terms: Term) -> list[Term]:
+    found = {part for term in terms for part in term.free if part.op in ("symbol", "random")}
+    return sorted(found, key=lambda part: part.name)
+
+
+def _keys(scope: Scope, name: str) -> set[Key]:
+    return scope.sources.get(name, set())
+
+
+def idents(scope: Scope, name: str) -> set[Ident]:
+    return {key.ident.plain for key in _keys(scope, name)}
+
+
+def is_declared(context: Context, scope: Scope, name: str) -> bool:
+    """In this section, for a name may have changed its meaning since an earlier one."""
+    declarations = (context.declared(key) for key in _keys(scope, name))
+    return any(declaration is not None and declaration.section == context.section for declaration in declarations)
+
+
+def is_hiding(context: Context, scope: Scope, name: str) -> bool:
+    """Whether the document says, or a hat or a star hints, something about a symbol that this reading does not use."""
+    bound = {ident for equation in context.equations for ident in context.names(equation.left, equation.right)}
+    for ident in idents(scope, name):
+        marked = bool(ident.accents) or "*" in ident.label
+        if ident in context.unread or ident in bound or context.definitions.get(ident):
+            return True
+        if marked and ident not in context.names(*context.variables):
+            return True
+    return False
+
+
+def is_plain(context: Context, scope: Scope, name: str) -> bool:
+    """The author said what the symbol is, and all of it was understood."""
+    supposed = any(idents(scope, name) & context.names(hypothesis.subject) for hypothesis in context.hypotheses)
+    return (supposed or is_declared(context, scope, name)) and not is_hiding(context, scope, name)
+
+
+def is_firm(context: Context, scope: Scope, error: MisfitError) -> bool:
+    """Shapes that the author declared, and that clash in the link itself."""
+    declared = all(is_declared(context, scope, name) or _is_number(scope, name) for name in error.culprits)
+    shaped = any(not _is_number(scope, name) for name in error.culprits)
+    return error.plain and error.within is None and declared and shaped and not scope.guessed and not scope.unsure
+
+
+def _is_number(scope: Scope, name: str) -> bool:
+    """A Greek scalar, which no author would take for a vector."""
+    scalar = any(term.name == name and term.is_scalar for term in scope.symbols.values())
+    return scalar and name in (r"\lambda", r"\alpha", r"\eta", r"\sigma", r"\gamma")
+
+
+def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[list[Term], str]]:
+    """Hypotheses that authors leave unsaid, each with the directive's words for it."""
+    scope = reading.scope
+    loose = [symbol for symbol in symbols_of(reading.term) if not is_plain(context, scope, symbol.name) or step.setting.hinted]
+    numbers = [symbol for symbol in loose if symbol.is_scalar]
+    squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
+    for symbol in squares:
+        yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
+    if len(squares) > 1:
+        yield list(map(symmetric, squares)), f"${', '.join(symbol.name for symbol in squares)}$ are symmetric"
+    if any(part.op in ("abs", "sqrt", "sign", "max", "min", "norm", "le", "lt", "ge", "gt", "succ", "succeq", "cases", "indicator") for part in reading.term.walk()):
+        for group in ([numbers] if len(numbers) > 1 else []) + [[symbol] for symbol in loose if symbol.shape.is_vector]:
+            yield [symbol > 0 for symbol in group], f"${', '.join(symbol.name for symbol in group)} > 0$"
+    indices = sorted((part for part in reading.term.free if part.op == "index"), key=lambda part: part.name)
+    for index in indices:
+        if index.args[0].op == "number" and index.args[0].data == 0:
+            yield [ne(index, 0)], rf"${index.name} \ne 0$"
+    if len(indices) == 2:
+        yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
+    for symbol in loose:
+        yield from _structures(context, step, scope, symbol)
+
+
+def _structures(context: Context, step: Step, scope: Scope, symbol: Term) -> Iterator[tuple[list[Term], str]]:
+    letters = {ident.letter for ident in idents(scope, symbol.name)}
+    said = step.setting.hinted or any(ident in context.unread for ident in idents(scope, symbol.name))
+    if symbol.is_scalar:
+        if letters & set(_LABELS):
+            yield [any_of(eq(symbol, 0), eq(symbol, 1))], rf"${symbol.name} \in \{{0, 1\}}$"
+            yield [any_of(eq(symbol, -1), eq(symbol, 1))], rf"${symbol.name} \in \{{-1, 1\}}$"
+        return
+    if said or letters & set(_ORTHONORMAL):
+        gram = symbol.T * symbol
+        yield [eq(gram, filled("identity", gram.shape))], rf"${symbol.name}^\top {symbol.name} = {'1' if gram.is_scalar else 'I'}$"
+    ones = filled("ones", shape_of(size_term(symbol.shape.rows)))
+    if said and symbol.shape.rows != 1:
+        yield [eq(symbol.T * ones, 0)], f"${symbol.name}$ is centred"
+    if symbol.shape.is_column and (said or letters & {*_LABELS, "p", "q", r"\pi", r"\alpha"}):
+        yield [eq(symbol.T * ones, 1)], rf"$\sum_i {symbol.name}_i = 1$"
+
+
+def rescue(context: Context, step: Step, reading: Reading) -> str | None:
+    """A standard hypothesis under which the link would hold."""
+    for _, (extra, words) in zip(range(_RESCUES), _standard(context, step, reading), strict=False):
+        if probe(Claim(reading.term, (*reading.given, *extra)), 6).verdict is Verdict.TESTED:
+            return words
+    return None
+
+
+def fails_only_at_the_edge(reading: Reading) -> bool:
+    """A strict inequality whose weak form holds: the author leaves out the case of equality."""
+    term = reading.term
+    return term.op in _WEAKER and probe(Claim(Term(_WEAKER[term.op], term.args), reading.given)).verdict is Verdict.TESTED
+
+
+def same_symbols(reading: Reading) -> bool:
+    term = reading.term
+    return len(term.args) == 2 and symbols_of(term.args[0]) == symbols_of(term.args[1])

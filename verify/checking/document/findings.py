@@ -1,0 +1,205 @@
+"""Trying a link: each plausible reading is tested, as an identity or as a consequence of earlier equations."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from derivations.terms import Claim, Term, eq
+from verify import limits
+from verify.checking.document.steps import Step, has_expectation
+from verify.checking.verdicts import probe
+from verify.reading.context.state import Context, Equation
+from verify.reading.meaning.choices import MisfitError, ReadingError
+from verify.reading.meaning.conditions import related
+from verify.reading.meaning.hypotheses import closed, qualifying
+from verify.reading.meaning.readings import Failure, Reading, Task, attempt, readings
+from verify.reading.meaning.scope import Scope, Stance
+from verify.reading.meaning.statements import statement
+from verify.reading.notation.names import Ident
+from verify.reading.notation.rewriting import ZERO
+from verify.results import Outcome, Verdict
+
+
+@dataclass(frozen=True)
+class Premises:
+    """The equations that a link may follow from. With `substituting`, names that were solved for are replaced."""
+
+    equations: tuple[Equation, ...] = ()
+    substituting: bool = False
+    opaque: frozenset[Ident] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.equations) or self.substituting
+
+
+@dataclass
+class Finding:
+    """What the readings of a link showed."""
+
+    premises: Premises
+    passed: Reading | None = None
+    doubtful: Reading | None = None  # it holds, under a reading that is not trusted
+    failed: Reading | None = None  # the likeliest reading, if it has a counterexample
+    undecided: tuple[Reading, Outcome] | None = None
+    obstacle: Failure | None = None  # why the likeliest reading is no reading
+
+    @property
+    def misfit(self) -> MisfitError | None:
+        error = self.obstacle and self.obstacle.error
+        return error if isinstance(error, MisfitError) else None
+
+
+def claim_of(reading: Reading) -> Claim:
+    return Claim(reading.term, reading.given)
+
+
+def _aliases(context: Context, step: Step, equations: Sequence[Equation]) -> dict[Ident, Ident]:
+    """The link's β̂ or w* is the β or w of its premises, where neither speaks of the other's."""
+    ours = context.names(step.left, step.right)
+    theirs = context.names(*(node for e in equations if not e.constraint for node in (e.left, e.right, *e.variables)))
+    aliases = {}
+    for name in sorted(ours - theirs):
+        twins = sorted(other for other in theirs if other.letter == name.letter and "bar" not in (*name.accents, *other.accents))
+        twins = [other for other in twins if other not in ours] or []
+        varied = context.names(*(variable for equation in equations for variable in equation.variables))
+        if twins:
+            aliases[name] = next((twin for twin in twins if twin in varied), twins[0])
+    return aliases
+
+
+def task_for(context: Context, step: Step, premises: Premises) -> Task:
+    link = step.comparison
+
+    def build(scope: Scope) -> tuple[Term, list[Term]]:
+        term = statement(scope, link)
+        given = qualifying(scope, step.conditions)
+        free = set(scope.free_indices.values())
+        for equation in premises.equations:
+            try:
+                holds = related(scope, "=", scope.value(equation.left), scope.value(equation.right))
+            except ReadingError:
+                if equation.constraint:
+                    continue
+                raise
+            given.append(closed(scope, holds, free if equation.particular else set()))
+            scope.notes.append(f"it follows from {equation.told}")
+        return term, given
+
+    sides = [step.left, step.right, *(side for equation in premises.equations for side in (equation.left, equation.right))]
+    random = any(map(has_expectation, (step.head, *sides[:2]))) and "random" in context.specials.values()
+    stance = Stance(premises.substituting, step.differentiates, random, _aliases(context, step, premises.equations), premises.opaque)
+    return Task(sides, build, stance, [*context.hypotheses, *(context.moments if random else ())])
+
+
+def _is_vacuous(reading: Reading) -> bool:
+    """Under Y = Xθ every multiple of the residual is every other: such premises show nothing."""
+    term = reading.term
+    if term.op != "eq" or any(side.op in ("zeros", "number") for side in term.args):
+        return False
+    return probe(Claim(eq(term.args[0], 0), reading.given), 5).verdict is Verdict.TESTED
+
+
+def _tested(reading: Reading) -> tuple[Reading, Outcome]:
+    """Hypotheses that cannot be drawn are left out, if the link holds without them."""
+    outcome = probe(claim_of(reading))
+    if outcome.verdict is Verdict.SKIPPED and reading.given:
+        bare = replace(reading, given=())
+        if (alone := probe(claim_of(bare))).verdict is Verdict.TESTED:
+            return bare, alone
+    return reading, outcome
+
+
+def examine(context: Context, step: Step, premises: Premises | None = None) -> Finding:
+    finding = Finding(premises or Premises())
+    attempts, left = (limits.READING_ATTEMPTS // 4, 3) if premises else (limits.READING_ATTEMPTS, limits.READINGS)
+    for number, found in enumerate(readings(context, task_for(context, step, finding.premises), attempts)):
+        if isinstance(found, Failure):
+            finding.obstacle = finding.obstacle if number else found
+            continue
+        reading, outcome = _tested(found)
+        if outcome.verdict is Verdict.TESTED:
+            if premises and _is_vacuous(reading):
+                return Finding(premises)
+            if reading.trusted:
+                finding.passed = reading
+                return finding
+            finding.doubtful = finding.doubtful or reading
+        elif finding.failed is None and finding.undecided is None and reading.trusted:
+            if outcome.verdict is Verdict.SKIPPED:
+                finding.undecided = reading, outcome
+                left = min(left, 2)
+            else:
+                finding.failed = reading
+                if finding.misfit is not None and finding.misfit.within is not None:
+                    finding.obstacle = None  # a definition that does not fit was rightly passed over
+        if not (left := left - 1):
+            break
+    return finding
+
+
+def holding(context: Context, step: Step, premises: Premises, decided: Mapping[Hashable, Hashable]) -> Reading | None:
+    """A quick trial under the answers that have served already."""
+    found = attempt(context, task_for(context, step, premises), decided)
+    if isinstance(found, Failure):
+        return None
+    claim = claim_of(found)
+    holds = probe(claim, 2).verdict is Verdict.TESTED and probe(claim).verdict is Verdict.TESTED
+    return found if holds and not (premises and _is_vacuous(found)) else None
+
+
+def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> Iterator[Premises]:
+    """The sets of equations worth trying, the likeliest first. Nothing imposed enters a derivative."""
+    names = _reach(context, context.names(step.left, step.right))
+    letters = {name.letter.lower() for name in names}
+
+    def bears(equation: Equation) -> bool:
+        theirs = _reach(context, context.names(equation.left, equation.right, *equation.variables))
+        shared = {name.letter.lower() for name in theirs} & letters
+        return bool(shared) and (equation.constraint or 2 * len(shared) >= min(len(theirs), len(names)))
+
+    live = [equation for equation in context.equations if bears(equation)]
+    fixed = tuple(equation for equation in live if equation.constraint)[-4:]
+    imposed = [] if step.differentiates else [equation for equation in live if not equation.constraint]
+    sets: list[tuple[Equation, ...]] = []
+    slopes = [] if step.differentiates or step.earlier else list(filter(bears, _slopes(context, step)))
+    if imposed and not (slopes and slopes[-1].serial > imposed[-1].serial):
+        sets.append((imposed[-1],))
+    sets += [tuple(slopes[-1:]), tuple(slopes[-3:])]
+    roots = [equation for equation in imposed if equation.root]
+    for equation in (*imposed[-1:], *roots[:-3:-1]):
+        sets.append(tuple(other for other in imposed if other.group == equation.group and other.root == equation.root)[-3:])
+    sets = [*dict.fromkeys(filter(None, sets))]
+    solved = not step.differentiates and any(
+        d.solved for name in names | _reach(context, {n for s in sets[:1] for e in s for n in context.names(e.left, e.right)})
+        for d in context.definitions.get(name, [])[:1] if name not in opaque
+    )
+    options = [Premises((*fixed, *each), False, opaque) for each in sets]
+    if fixed or solved:
+        options.insert(0 if not step.implied and not slopes else 1, Premises(fixed, solved, opaque))
+    options += [Premises((*fixed, *each), True) for each in sets[:2] if solved]
+    return iter(options[: limits.PREMISE_SETS])
+
+
+def _slopes(context: Context, step: Step) -> Iterator[Equation]:
+    """The derivatives that were worked out, set to zero, where the text leads one to expect that."""
+    if step.setting.stationary or step.is_derived or step.sets_to_zero:
+        for slope in context.slopes:
+            told = f"setting the derivative on {slope.where} to zero"
+            yield Equation(slope.value, ZERO, told, 0, variables=slope.variables, serial=slope.serial)
+
+
+def _reach(context: Context, names: set[Ident]) -> set[Ident]:
+    """With the names in their definitions."""
+    for _ in range(2):
+        newest = (d for name in names for d in context.definitions.get(name, [])[:1] if not d.solved)
+        names = names | {key.ident.plain for d in newest for key in context.evidence_of(d.bodies[0]).present}
+    return names
+
+
+def follows(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> list[Finding]:
+    """A finding for each set of premises, ending at the first under which the link holds."""
+    findings = []
+    for premises in premises_for(context, step, opaque):
+        findings.append(finding := examine(context, step, premises))
+        if finding.passed:
+            break
+    return findings

@@ -1,0 +1,116 @@
+"""A link with all that its formula and its sentence say about it, and the results that it can be given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from verify.reading.document import Formula, Span
+from verify.reading.meaning.statements import Comparison
+from verify.reading.notation.rewriting import NOWHERE, is_zero, tidy
+from verify.reading.prose.cues import Cue
+from verify.reading.prose.settings import Setting
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import Call, Chain, Derivative, Group, Link, Name, Node, Operator, Product, walk
+from verify.results import Fix, Outcome, Place, Result, Verdict
+
+
+def is_derivative(node: Node) -> bool:
+    return isinstance(node, Derivative) or (isinstance(node, Operator) and node.name in ("nabla", "partial"))
+
+
+def has_derivative(node: Node) -> bool:
+    return any(map(is_derivative, walk(node)))
+
+
+def has_expectation(node: Node) -> bool:
+    for part in walk(node):
+        if isinstance(part, Call) and part.function in ("var", "cov"):
+            return True
+        if isinstance(part, Product):
+            heads = (getattr(first, "base", first) for first, second in zip(part.factors, part.factors[1:], strict=False) if isinstance(getattr(second, "base", second), Group))
+            if any(isinstance(head, Name) and head.text == "E" for head in heads):
+                return True
+    return False
+
+
+@dataclass(frozen=True)
+class Step:
+    """`earlier` and `later` are the other sides of its chain, and `conditions` what qualifies the chain."""
+
+    link: Link
+    formula: Formula
+    setting: Setting
+    earlier: tuple[Node, ...] = ()
+    later: tuple[Node, ...] = ()
+    conditions: tuple[Node, ...] = ()
+    implied: bool = False  # an arrow or a new row leads to it from an equation
+    previous: Verdict | None = None  # of the link before it in the chain
+    within_bounds: bool = False  # it continues a hypothesis, as the second sign of 0 < x < 1 does
+
+    @cached_property
+    def left(self) -> Node:
+        return tidy(self.link.left)
+
+    @cached_property
+    def right(self) -> Node:
+        return tidy(self.link.right)
+
+    @property
+    def sign(self) -> str:
+        return self.link.relation.sign
+
+    @property
+    def head(self) -> Node:
+        return self.earlier[0] if self.earlier else self.left
+
+    @cached_property
+    def differentiates(self) -> bool:
+        return any(map(has_derivative, (*self.earlier, self.left, self.right)))
+
+    @property
+    def sets_to_zero(self) -> bool:
+        return is_zero(self.left) or is_zero(self.right)
+
+    @property
+    def is_derived(self) -> bool:
+        return self.implied or self.setting.cue in (Cue.DERIVE, Cue.REWRITE) or self.setting.directed == "assert"
+
+    @property
+    def where(self) -> str:
+        source = self.formula.source
+        line = source.position(self.link.relation.span.start)[0]
+        return f"line {line}" + ("" if source.cell is None else f" of cell {source.cell}")
+
+    @property
+    def comparison(self) -> Comparison:
+        brackets = (part for part in walk(self.head) if isinstance(part, Group) and part.open == "(")
+        calls = [part.body for part in brackets] if len(list(walk(self.head))) < 16 else []
+        arguments = getattr(calls[0], "items", (calls[0],)) if calls else ()
+        given = next((at + 1 for at, mark in enumerate(getattr(calls[0], "separators", ())) if mark != ","), None) if calls else None
+        return Comparison(self.left, self.sign, self.right, tuple(arguments[:given]), tuple(arguments))
+
+    def with_link(self, link: Link) -> "Step":
+        return replace(self, link=link)
+
+    def between(self, left: Node, right: Node) -> "Step":
+        return self.with_link(Link(left, self.link.relation, right))
+
+    def result(
+        self,
+        outcome: Outcome,
+        reading: Sequence[str] = (),
+        advice: str = "",
+        fix: Fix | None = None,
+        blame: Span | None = None,
+    ) -> Result:
+        written = spell(Chain((self.link.left, self.link.right), (self.link.relation,), span=NOWHERE))
+        inside = blame is not None and self.formula.span.start <= blame.start <= blame.end <= self.formula.span.end
+        place = Place(self.formula.source, self.link.span, self.formula.display, blame if inside else None)
+        return Result(replace(outcome, statement=written), place, tuple(reading), advice, fix)
+
+    def assumed(self, reason: str, code: str) -> Result:
+        return self.result(Outcome("", Verdict.ASSUMED, reason, code))
+
+    def skipped(self, reason: str, code: str, advice: str = "", reading: Sequence[str] = (), blame: Span | None = None) -> Result:
+        advice = advice or "put `verify: assume` before the formula to take it as given, or `verify: ignore` to pass over it"
+        return self.result(Outcome("", Verdict.SKIPPED, reason, code), reading, advice, blame=blame)

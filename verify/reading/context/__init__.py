@@ -1,0 +1,1 @@
+"""What a document has said so far: definitions, shapes, hypotheses and imposed equations."""

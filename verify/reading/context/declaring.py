@@ -1,0 +1,261 @@
+"""Learning kinds, shapes and properties: from `X ∈ ℝ^{m×n}`, from prose, and from a matrix that is written out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.reading.context.state import Context, Declaration, Hypothesis, Life, Tie
+from verify.reading.notation.dots import Run, row_items, run, trimmed
+from verify.reading.notation.kinds import Kind, called, is_transposition
+from verify.reading.notation.names import Form, Key
+from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, unwrapped
+from verify.reading.prose.remarks import Remark
+from verify.reading.syntax.tree import Chain, Group, Items, Mark, Matrix, Name, Node, Number, Product, Script, Sum
+
+_KINDS = {"matrix": Kind.MATRIX, "square": Kind.MATRIX, "column": Kind.COLUMN, "vector": Kind.COLUMN}
+_KINDS |= {"row": Kind.ROW, "scalar": Kind.SCALAR, "count": Kind.SCALAR}
+_SPECIALS = ("identity", "ones", "unit", "sigmoid", "random", "function", "count")
+_OF_MATRICES = ("symmetric", "definite", "triangular", "diagonal", "rank", "idempotent", "projection")
+
+
+def space(node: Node) -> tuple[Declaration, str] | None:
+    """The shape of the members of ℝ, ℝⁿ or ℝ^{m×n}, with any property that the set implies."""
+    base, sub, sup = (node.base, node.sub, node.sup) if isinstance(node, Script) else (node, None, None)
+    if not isinstance(base, Name) or base.text not in ("R", "S", "N", "Z") or (base.text != "R" and base.font != "blackboard"):
+        return None
+    marks = [mark for mark in (sub, sup) if mark is not None and (mark is sub or isinstance(mark, Mark))]
+    strict = any(isinstance(mark, Chain) and mark.relations[0].sign == ">" or mark != Mark("+", span=NOWHERE) for mark in marks)
+    sup = None if sup in marks else sup
+    if base.text == "S":
+        order = "symmetric" if not marks else "positive definite" if strict else "positive semidefinite"
+        return Declaration(Kind.MATRIX, sup, sup), order
+    implied = "count" if base.text in "NZ" else "" if not marks else "positive" if strict or sub is None else "non-negative"
+    return None if (found := dimensions(sup)) is None else (found, implied)
+
+
+def dimensions(node: Node | None) -> Declaration | None:
+    if node is None or node == ONE:
+        return Declaration(Kind.SCALAR)
+    if isinstance(node, Sum) and any(isinstance(term, Product) and "times" in term.operators for term in node.terms):
+        return Declaration(Kind.MATRIX)  # m × n + 1, with its brackets left out
+    sides = node.factors if isinstance(node, Product) and set(node.operators) <= {"times", "*"} else listed(node)
+    if isinstance(node, Product) and len(sides) == 3 and sides[1] == Name("x", span=NOWHERE) or len(sides) > 2:
+        return None
+    if isinstance(node, Product) and len(sides) == 1:
+        crossed = len(node.factors) == 3 and node.factors[1] == Name("x", span=NOWHERE)
+        sides = node.factors[::2] if crossed else sides
+    rows, cols = unwrapped(sides[0]), unwrapped(sides[1]) if len(sides) == 2 else ONE
+    if cols == ONE:
+        return Declaration(Kind.SCALAR) if rows == ONE else Declaration(Kind.COLUMN, rows)
+    return Declaration(Kind.ROW, None, cols) if rows == ONE else Declaration(Kind.MATRIX, rows, cols)
+
+
+def _count(pattern: Run) -> tuple[Node, int]:
+    """How many items a run has, and the number of the first."""
+    first = int(getattr(pattern.low, "text", "1"))
+    gap = Number(str(abs(1 - first)), span=NOWHERE)
+    return pattern.high if first == 1 else Sum((pattern.high, gap), ("+", "+" if first < 1 else "-"), span=NOWHERE), first
+
+
+def _subjects(context: Context, node: Node) -> Iterator[tuple[Key, Run | None]]:
+    """The names in a list. `x_1, …, x_n` is one family."""
+    items = listed(node)
+    if any(map(is_dots, items)):
+        pattern = run(items)
+        form = pattern and context.alphabet.form(pattern.template)
+        if pattern is not None and form is not None:
+            yield form.key, pattern
+        items = () if pattern is None else (*pattern.head, *pattern.tail)
+    for item in items:
+        if (form := context.alphabet.form(item)) is not None:
+            yield form.key, None
+        elif isinstance(item, Product) and len(item.factors) == 2 and isinstance(item.factors[1], Group):
+            if (function := context.alphabet.form(item.factors[0])) is not None:
+                yield called(function.key), None
+
+
+def declare(context: Context, subject: Node, declaration: Declaration, *, anew: bool = False) -> None:
+    """What was known of a name stays unless it is contradicted, or the name is brought in `anew` in another section."""
+    for key, pattern in _subjects(context, subject):
+        new, old = replace(declaration, section=context.section), context.declarations.get(key)
+        if pattern is not None:
+            count, first = _count(pattern)
+            new = replace(new, count=count, first=first)
+        if old is not None and anew and not key.pattern:
+            _start_again(context, key, old, new)
+        if old is not None and old.kind is new.kind:
+            kept = {slot: getattr(old, slot) for slot in ("rows", "cols", "count", "first") if getattr(new, slot) is None}
+            if anew and not key.pattern:
+                kept.pop("first", None)
+            stale = old.section != context.section and (new.rows, new.cols) == (None, None) and (old.rows or old.cols)
+            new = replace(new, **kept, square=new.square or (old.square and not anew), section=old.section if stale else new.section)
+        context.declarations[key] = new
+        twin = context.declarations.get(key.twin)
+        if twin is not None and twin.section != context.section and key.ident.is_capital:
+            del context.declarations[key.twin]
+
+
+def _start_again(context: Context, key: Key, old: Declaration, new: Declaration) -> None:
+    name = key.ident.plain
+    restricted = any(name in context.names(h.subject) for h in context.hypotheses)
+    if old.section != new.section or old.kind is not new.kind:
+        context.forget(name)
+        context.specials.pop(name, None)
+    elif restricted:
+        context.hypotheses = [h for h in context.hypotheses if name not in context.names(h.subject)]
+        context.note_unread([name], "an earlier hypothesis")
+
+
+def declare_map(context: Context, chain: Chain) -> None:
+    """f: ℝⁿ → ℝ."""
+    left, right = chain.sides[0], chain.sides[-1]
+    form = context.alphabet.form(left.items[0]) if isinstance(left, Items) and left.separators[0] == ":" else None
+    if form is None or not isinstance(left, Items):
+        return
+    context.specials[form.ident.plain] = "function"
+    context.definitions.pop(form.ident.plain, None)
+    for key, where in ((Key(form.ident.plain, "(·)"), left.items[-1]), (called(form.key), right)):
+        if (found := space(where)) is not None:
+            context.declarations[key] = replace(found[0], section=context.section)
+
+
+def attribute(context: Context, subject: Node, name: str, life: Life = Life.STANDING) -> None:
+    """Take one word, such as "symmetric" or "vector", as said of each name in a list."""
+    keys = [key for key, _ in _subjects(context, subject)]
+    if name in _KINDS:
+        lying = name == "vector" and any(getattr(context.declared(key), "kind", None) is Kind.ROW for key in keys)
+        narrow = name == "matrix" and any(getattr(context.declared(key), "kind", Kind.MATRIX) in (Kind.COLUMN, Kind.ROW) for key in keys)
+        if not (lying or narrow):
+            declare(context, subject, Declaration(_KINDS[name], square=name == "square"))
+    if name in _SPECIALS:
+        marked = [key for key in keys if name != "function" or key.pattern.endswith("()") or key.ident.plain not in context.valued]
+        for key in marked if name != "identity" else [key for key in marked if "'" not in key.ident.label]:
+            if name != "function" or key.ident.plain not in context.specials:
+                context.specials[key.ident.plain] = name
+    elif name not in _KINDS:
+        for item in _members(subject):
+            if context.alphabet.form(item) is not None and any(word in name for word in _OF_MATRICES):
+                if context.declared(context.alphabet.form(item).key) is None:  # type: ignore[union-attr]
+                    declare(context, item, Declaration(Kind.MATRIX))
+            context.suppose(Hypothesis(item, name, life))
+
+
+def _members(subject: Node) -> tuple[Node, ...]:
+    items = listed(subject)
+    pattern = run(items) if any(map(is_dots, items)) else None
+    return (pattern.template,) if pattern else tuple(item for item in items if not is_dots(item))
+
+
+def take(context: Context, remark: Remark, life: Life | None, where: str) -> None:
+    """A property of a defined name or an expression is a hypothesis only if `life` says that it is supposed."""
+    subject, name = remark.subject, remark.attribute
+    if name == "described":
+        context.note_unread({key.ident.plain for key, _ in _subjects(context, subject)}, where)
+    elif name in ("shape", "length"):
+        if (found := dimensions(remark.detail)) is not None and remark.detail is not None:
+            lying = any(getattr(context.declared(key), "kind", None) is Kind.ROW for key, _ in _subjects(context, subject))
+            declare(context, subject, Declaration(Kind.ROW, None, found.rows) if lying and name == "length" else found)
+    elif name in ("rows", "columns", "entries"):
+        _take_parts(context, remark)
+    elif name in _KINDS or name in _SPECIALS or life is not None or _is_free(context, subject):
+        attribute(context, subject, name, life or Life.STANDING)
+
+
+def _is_free(context: Context, subject: Node) -> bool:
+    forms = [context.alphabet.form(item) for item in _members(subject)]
+    return all(form is not None and not context.definitions.get(form.ident.plain) for form in forms)
+
+
+def _untransposed(context: Context, node: Node) -> tuple[Node, bool]:
+    node = unwrapped(node) if not isinstance(node, Group) or not isinstance(node.body, Items) else node
+    if isinstance(node, Script) and is_transposition(node.sup, context.alphabet):
+        inner, flipped = _untransposed(context, node.base if node.sub is None else replace(node, sup=None))
+        return inner, not flipped
+    return node, False
+
+
+def _take_parts(context: Context, remark: Remark) -> None:
+    members, wholes = [], []
+    for item in listed(remark.subject):
+        for key, pattern in _subjects(context, _untransposed(context, item)[0]):
+            members += [(key, pattern, item)] if key.is_family else []
+            wholes += [key] if not key.pattern and not context.alphabet.is_index(item) else []
+    if remark.attribute == "entries":
+        if members and members[0][1] is not None:
+            declare(context, members[0][2], Declaration(Kind.SCALAR))
+        return
+    holder = next((key.ident for key in wholes if key.ident.is_capital and key.ident.letter not in context.alphabet.sizes), None)
+    members = [member for member in members if member[0].pattern.count("•") == 1]
+    if holder is not None and members and members[0][0].ident.letter.lower() in (holder.letter.lower(), "x", "X"):
+        _tie(context, members[0][0], Tie(holder, remark.attribute == "columns"), Kind.COLUMN)
+    elif holder is not None and remark.detail is not None:
+        context.habits["lines", holder.plain] = remark.attribute
+
+
+def _tie(context: Context, family: Key, tie: Tie, kind: Kind) -> None:
+    context.ties[family.plain] = tie
+    if context.declared(family) is None:
+        context.declarations[family] = Declaration(kind, section=context.section)
+
+
+def _written_list(node: Node) -> tuple[list[Node], bool] | None:
+    """The items of a vector or the rows of a matrix, and whether they run downwards."""
+    if isinstance(node, Matrix):
+        rows = trimmed(node)
+        return (list(rows[0]), False) if len(rows) == 1 else (row_items(rows), True)
+    if isinstance(node, Group) and isinstance(node.body, Items) and node.open in "([":
+        return list(node.body.items), ";" in node.body.separators
+    return None
+
+
+def lay_out(context: Context, holder: Form, node: Node) -> bool:
+    """Learn from `X = [x⁽¹⁾ᵀ; …; x⁽ᵐ⁾ᵀ]`, which defines nothing but says how X is made. False if it is not of that sort."""
+    node, flipped = _untransposed(context, node)
+    written = _written_list(node)
+    pattern = written and run(written[0])
+    if written is None or pattern is None or pattern.head or pattern.tail:
+        return False
+    down, (count, first) = written[1] != flipped, _count(pattern)
+    if isinstance(pattern.template, Matrix) and (across := run(pattern.template.rows[0])) is not None:
+        return not flipped and _lay_out_entries(context, holder, pattern, across)
+    item, lying = _untransposed(context, pattern.template)
+    form = context.alphabet.form(item)
+    if form is None or form.positions[-1:] != (pattern.index,) and form.positions[:1] != (pattern.index,):
+        return False
+    same_letter = form.ident.plain._replace(letter=form.ident.letter.lower()) == holder.ident.plain._replace(letter=holder.ident.letter.lower())
+    if not same_letter or len(form.positions) != len(holder.positions) + 1:
+        return False
+    known = context.declared(form.key)
+    arrays = lying or (form.ident.bold and not holder.positions) or (known is not None and known.kind is not Kind.SCALAR)
+    if arrays or (holder.ident.is_capital and holder.ident.letter != "Y" and context.usage.has(form._replace(sub=(ONE,)).family) and form.sample is not None):
+        by_columns = (not written[1] and not lying) != flipped
+        _tie(context, form.key, Tie(holder.ident, by_columns), Kind.COLUMN if lying or not written[1] else Kind.ROW)
+        sides = (None, count) if by_columns else (count, None)
+        _declare_key(context, holder.key, Declaration(Kind.MATRIX, *sides))
+        return True
+    kind = Kind.ROW if not down and isinstance(node, Matrix) else Kind.COLUMN
+    if not holder.positions:
+        _tie(context, form.key, Tie(holder.ident), Kind.SCALAR)
+    sides = (None, count) if kind is Kind.ROW else (count, None)
+    _declare_key(context, holder.key, Declaration(kind, *sides, first=first))
+    return True
+
+
+def _lay_out_entries(context: Context, holder: Form, down: Run, across: Run) -> bool:
+    form = context.alphabet.form(across.template)
+    if form is None or across.head or across.tail or set(form.positions) != {down.index, across.index}:
+        return False
+    if form.ident.letter.lower() != holder.ident.letter.lower():
+        return False
+    member = form._replace(sub=()) if form.sample is not None else form
+    context.ties[member.key.plain] = Tie(holder.ident, form.positions[0] != down.index)
+    (rows, _), (cols, first) = _count(down), _count(across)
+    _declare_key(context, holder.key, Declaration(Kind.MATRIX, rows, cols, first=first))
+    return True
+
+
+def _declare_key(context: Context, key: Key, new: Declaration) -> None:
+    old = context.declarations.get(key)
+    if old is not None and old.kind is new.kind and old.section == context.section:
+        new = replace(new, rows=new.rows or old.rows, cols=new.cols or old.cols)
+    context.declarations[key] = replace(new, section=context.section)
+    context.definitions.pop(key.ident.plain, None) if not key.pattern else None

@@ -1,0 +1,198 @@
+"""The context of a link. Everything in it is syntax, and is given a value afresh in each reading of each link."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from verify.reading.document import Formula
+from verify.reading.notation.kinds import Evidence, Kind
+from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.syntax.tree import Node, Product
+
+CANDIDATES = 8  # definitions kept for one name
+REMEMBERED = 60  # hypotheses, and likewise equations, kept in all
+
+
+class Life(Enum):
+    """How long a hypothesis lasts."""
+
+    STANDING = auto()  # until its symbol is declared again
+    CASE = auto()  # until the next case or heading
+    PASSING = auto()  # until the end of its paragraph
+
+
+@dataclass(eq=False)
+class Definition:
+    """`bodies` are the sides that the name was set equal to. A `solved` name was already in use as a variable."""
+
+    form: Form
+    parameters: tuple[Node, ...] | None
+    bodies: list[Node]
+    where: str
+    section: int
+    solved: bool = False
+    separators: tuple[str, ...] = ()
+    kind: Kind | None = None
+    noise: Ident | None = None  # in y = Xβ + ε and its converse, the ε
+    serial: int = 0
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A stated kind. A size that was not stated is None; `count` is the number of members of a family."""
+
+    kind: Kind
+    rows: Node | None = None
+    cols: Node | None = None
+    square: bool = False
+    count: Node | None = None
+    first: int | None = None  # the number of the first entry or member
+    section: int = 0
+
+
+@dataclass(frozen=True)
+class Tie:
+    """The members of a family are the rows or the columns of a matrix, or the entries of a vector."""
+
+    holder: Ident
+    by_columns: bool = False
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A relation, or the named property of a subject."""
+
+    subject: Node
+    property: str = ""
+    life: Life = Life.STANDING
+
+
+@dataclass(frozen=True)
+class Equation:
+    """An equation that is no identity. Those that were derived from one another share a `group`."""
+
+    left: Node
+    right: Node
+    told: str  # how a result speaks of it
+    group: int
+    root: bool = True  # it was imposed, not derived
+    constraint: bool = False  # it restricts its symbols for good, as QᵀQ = I does
+    variables: tuple[Node, ...] = ()  # what was differentiated to get it
+    particular: bool = False  # its indices are the link's own, and do not run over all values
+    serial: int = 0
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A derivative that the document worked out, and may yet set to zero."""
+
+    head: Node
+    value: Node
+    variables: tuple[Node, ...]
+    where: str
+    serial: int = 0
+
+
+@dataclass
+class Context:
+    alphabet: Alphabet
+    usage: Evidence  # of the whole document
+    valued: frozenset[Ident] = frozenset()  # names that stand somewhere with no bracket after them
+    section: int = 0
+    serial: int = 0
+    definitions: dict[Ident, list[Definition]] = field(default_factory=dict)
+    declarations: dict[Key, Declaration] = field(default_factory=dict)
+    ties: dict[Key, Tie] = field(default_factory=dict)
+    specials: dict[Ident, str] = field(default_factory=dict)  # "identity", "ones", "random", "function", "count"
+    hypotheses: list[Hypothesis] = field(default_factory=list)
+    moments: list[Hypothesis] = field(default_factory=list)  # stated means and covariances
+    equations: list[Equation] = field(default_factory=list)
+    slopes: list[Slope] = field(default_factory=list)
+    variables: list[Node] = field(default_factory=list)  # of derivatives and functions, newest first
+    ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # the last limits of each index
+    intercepts: set[str] = field(default_factory=set)  # letters whose entry 0 is 1
+    conventions: set[str] = field(default_factory=set)  # "einstein", "expm", "centred"
+    habits: dict[Hashable, object] = field(default_factory=dict)  # the choices that have served so far
+    together: dict[str, set[str]] = field(default_factory=dict)  # letters that have stood in one expression
+    unread: dict[Ident, str] = field(default_factory=dict)  # names of which something was said, and where
+    evidence: dict[Node, Evidence] = field(default_factory=dict)
+
+    def evidence_of(self, node: Node) -> Evidence:
+        if node not in self.evidence:
+            self.evidence[node] = Evidence(self.alphabet, [node])
+        return self.evidence[node]
+
+    def subscript_sizes(self, form: Form) -> list[Node | None]:
+        r"""The sizes in `I_n` or `1_{m \times n}`."""
+        sub = self.alphabet.subscripts.get(form.ident.plain) or (form.sub[0] if form.sub else None)
+        crossed = isinstance(sub, Product) and sub.operators == ("times",)
+        return [] if sub is None else list(sub.factors) if isinstance(sub, Product) and crossed else [sub]
+
+    def declared(self, key: Key) -> Declaration | None:
+        """The declaration of a name, or of the same capital or indexed letter in the other weight."""
+        if key in self.declarations:
+            return self.declarations[key]
+        twin = self.declarations.get(key.twin)
+        if twin is None or (twin.kind is Kind.SCALAR and key.ident.bold):
+            return None
+        return twin if key.ident.bold or key.ident.is_capital or twin.kind is Kind.SCALAR else None
+
+    def define(self, definition: Definition) -> None:
+        self.serial += 1
+        definition.serial = self.serial
+        older = self.definitions.get(definition.form.ident.plain, [])
+        self.definitions[definition.form.ident.plain] = [definition, *older[: CANDIDATES - 1]]
+
+    def forget(self, ident: Ident) -> None:
+        """The name now stands for something new."""
+        name = ident.plain
+        self.definitions[name] = [d for d in self.definitions.get(name, []) if d.parameters is not None]
+        self.hypotheses = [h for h in self.hypotheses if name not in self.names(h.subject)]
+        self.equations = [e for e in self.equations if name not in self.names(e.left, e.right)]
+        self.unread.pop(name, None)
+
+    def erase(self, ident: Ident) -> None:
+        """Nothing at all is known of the name any more."""
+        self.forget(ident)
+        self.definitions.pop(ident, None)
+        self.specials.pop(ident, None)
+        self.declarations = {key: known for key, known in self.declarations.items() if key.ident.plain != ident}
+        self.ties = {key: tie for key, tie in self.ties.items() if ident not in (key.ident, tie.holder.plain)}
+
+    def names(self, *nodes: Node) -> set[Ident]:
+        return {key.ident.plain for node in nodes for key in self.evidence_of(node).present}
+
+    def suppose(self, hypothesis: Hypothesis) -> None:
+        self.hypotheses = [*(h for h in self.hypotheses[-REMEMBERED:] if h != hypothesis), hypothesis]
+
+    def impose(self, equation: Equation) -> None:
+        self.serial += 1
+        self.equations = [*self.equations[-REMEMBERED:], replace(equation, serial=self.serial)]
+
+    def just_imposed(self, formula: Formula) -> bool:
+        """Whether an earlier row of a formula is an equation that the next may follow from."""
+        return any(e.group == formula.span.start + 1 and not e.root for e in self.equations[-1:]) or any(
+            e.serial == self.serial and not e.constraint and (e.variables or e.group == formula.span.start + 1)
+            for e in self.equations[-1:]
+        )
+
+    def note_unread(self, names: Iterable[Ident], where: str) -> None:
+        self.unread.update(dict.fromkeys(names, where))
+
+    def note_variable(self, variable: Node) -> None:
+        self.variables = [variable, *(older for older in self.variables[:8] if older != variable)]
+
+    def lapse(self, life: Life) -> None:
+        for hypothesis in self.hypotheses:
+            if hypothesis.life is life:
+                self.note_unread(self.names(hypothesis.subject), "an earlier case")
+        self.hypotheses = [h for h in self.hypotheses if h.life is not life]
+
+    def end_paragraph(self) -> None:
+        self.lapse(Life.PASSING)
+
+    def end_section(self) -> None:
+        self.section += 1
+        self.lapse(Life.PASSING)
+        self.lapse(Life.CASE)
+        self.conventions -= {"einstein"}

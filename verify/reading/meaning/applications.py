@@ -1,0 +1,318 @@
+"""A name followed by a bracket: a product, a defined function, or one that is left unspecified."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from derivations.terms import Term, apply, derivative, eigmax, eigmin, function, sigmoid, sqrt, symbol
+from verify.reading.context.state import Definition
+from verify.reading.meaning import algebra
+from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.conditions import indicated
+from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
+from verify.reading.meaning.names import position
+from verify.reading.meaning.probability import gaussian, is_expectation, moment
+from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.symbols import kind_of, shape_for
+from verify.reading.notation.kinds import Kind, Sign, called
+from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.rewriting import NOWHERE, TWO, is_dots, listed
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import Chain, Group, Items, Mark, Node, Script, Text
+
+_FUNCTION_LETTERS = frozenset(r"f g h F G J L l p P q \ell \phi \varphi \psi \sigma \mathcal{L} \mathcal{R}".split())
+_DENSITIES = ("p", "P", "q", "Pr", r"\mathbb{P}")
+_INDICATORS = ("1", "I", r"\mathbb{1}", r"\mathbb{I}", r"\delta", r"\chi")
+_EXTREMES = {"max": eigmax, "min": eigmin}
+
+
+@dataclass(frozen=True)
+class Application:
+    """A function's name, the number of primes on it, and its bracket."""
+
+    form: Form
+    primes: int
+    bracket: Group
+
+    @property
+    def arguments(self) -> tuple[Node, ...]:
+        return listed(self.bracket.body)
+
+    @property
+    def separators(self) -> tuple[str, ...]:
+        return self.bracket.body.separators if isinstance(self.bracket.body, Items) else ()
+
+    @property
+    def is_density(self) -> bool:
+        return self.form.ident.letter in _DENSITIES or "|" in self.separators
+
+
+def application(scope: Scope, form: Form, bracket: Node) -> Application | None:
+    """The application that a name and the factor after it make, if they make one."""
+    if not isinstance(bracket, Group) or bracket.open not in "([{":
+        return None
+    label = form.ident.label.rstrip("'")
+    primes = len(form.ident.label) - len(label)
+    if primes and any(d.parameters is not None for d in visible(scope, form.ident)):
+        label, primes = form.ident.label, 0
+    found = Application(form._replace(ident=form.ident._replace(label=label)), primes, bracket)
+    if _builtin(scope, found) is not None:
+        return found
+    return found if bracket.open == "(" and _is_function(scope, found) else None
+
+
+def _is_function(scope: Scope, found: Application) -> bool:
+    context, ident = scope.context, found.form.ident
+    if found.form in scope.bound or (not found.form.positions and ident.letter in scope.indices):
+        return False
+    meanings = list(visible(scope, ident))
+    if found.separators or isinstance(found.bracket.body, Chain) or context.specials.get(ident.plain) == "function":
+        return True
+    if ident.is_word or (meanings and meanings[0].parameters is not None and ident.plain not in context.valued):
+        return True
+    simple = scope.alphabet.form(found.bracket.body) is not None
+    declared = context.declared(found.form.key) is not None
+    if meanings:
+        likely = meanings[0].parameters is not None and (simple or not declared)
+    elif declared:
+        likely = False
+    elif ident.plain not in context.valued:
+        likely = simple or ident.letter in _FUNCTION_LETTERS
+    else:
+        likely = simple and (ident.letter in _FUNCTION_LETTERS or ident.letter in ("y", "E", "R", "H", "Q"))
+        likely |= ident.letter in ("f", "g", "h", "J", r"\phi", r"\ell") and not ident.bold
+    if not likely and not (simple or ident.letter in _FUNCTION_LETTERS or meanings):
+        return False
+    name = found.form.latex
+    options = [Option(True, f"{name} is a function" * (not likely), 2), Option(False, f"{name} is a factor" * likely, 2)]
+    return scope.choices.choose(("applied", found.form.key, found.bracket), options if likely else options[::-1])
+
+
+def _builtin(scope: Scope, found: Application) -> Callable[[], Term] | None:
+    ident, body = found.form.ident, found.bracket.body
+    if ident.letter in _INDICATORS and isinstance(body, Chain | Text):
+        return partial(indicated, scope, body)
+    if any(d.parameters is not None and _pairs(scope, d, found) is not None for d in visible(scope, ident)):
+        return None
+    if is_expectation(scope.context, found.form, found.bracket):
+        return partial(moment, scope, "expect", body)
+    if ident.letter in ("N", r"\mathcal{N}", "Normal") and len(found.arguments) == 3:
+        return partial(gaussian, scope, *found.arguments)
+    extreme = next((op for word, op in _EXTREMES.items() if word in ident.label), None)
+    if ident.letter == r"\lambda" and extreme is not None:
+        return lambda: extreme(algebra.squared(scope, scope.value(body), "take an eigenvalue of"))
+    return None
+
+
+def _signature(scope: Scope, node: Node) -> object:
+    form = scope.alphabet.split(node)[0]
+    return node if form is None else (form.ident.letter, form.ident.bold and not form.positions)
+
+
+def _pairs(scope: Scope, definition: Definition, found: Application) -> list[tuple[Node, Node]] | None:
+    """Each parameter with its argument. A density is known by its arguments, and some may be left unwritten."""
+    parameters, arguments = definition.parameters or (), found.arguments
+    fixed = [node for node in parameters if scope.alphabet.split(node)[0] is None]
+    if any(node not in arguments for node in fixed) or matching(scope, definition.form, found.form) is None:
+        return None
+    ours, theirs = ([_signature(scope, node) for node in nodes] for nodes in (parameters, arguments))
+    if len(ours) == len(theirs) and not found.is_density and "|" not in definition.separators:
+        return list(zip(parameters, arguments, strict=True))
+    letters, others = ({mark[0] if isinstance(mark, tuple) else mark for mark in marks} for marks in (ours, theirs))
+    if len(letters) == len(ours) and ours[0] == theirs[0] and (letters <= others or others <= letters):
+        given = {mark[0] if isinstance(mark, tuple) else mark: node for mark, node in zip(theirs, arguments, strict=True)}
+        keys = (mark[0] if isinstance(mark, tuple) else mark for mark in ours)
+        return [(node, given[key]) for node, key in zip(parameters, keys, strict=True) if key in given]
+    return _spread_pairs(scope, parameters, arguments)
+
+
+def _spread_pairs(scope: Scope, parameters: Sequence[Node], arguments: Sequence[Node]) -> list[tuple[Node, Node]] | None:
+    """f(x₁, x₂) applied to a vector x."""
+    forms = [scope.alphabet.form(node) for node in parameters]
+    whole = scope.alphabet.form(arguments[0])
+    if len(arguments) != 1 or len(forms) < 2 or whole is None or whole.positions:
+        return None
+    if not all(form is not None and form.ident.plain == whole.ident.plain and len(form.sub) == 1 for form in forms):
+        return None
+    return []
+
+
+def definition_for(scope: Scope, found: Application) -> tuple[Definition, list[tuple[Node, Node]]] | None:
+    ident = found.form.ident
+    names = [ident]
+    if ident.letter in ("p", "P"):
+        names.append(ident._replace(letter=ident.letter.swapcase()))
+    if not scope.context.definitions.get(ident.plain):
+        # h and h_θ are one function.
+        labels = (r"_{\theta}", "_{w}", r"_{\beta}", "")
+        names += [ident._replace(label=label) for label in labels if ident.label in labels]
+    meanings = (d for name in names for d in visible(scope, name) if d.parameters is not None)
+    fitting = {d: pairs for d in meanings if (pairs := _pairs(scope, d, found)) is not None}
+    question = called(found.form.key.plain), tuple(_signature(scope, node) for node in found.arguments[:1] if found.is_density)
+    definition = chosen(scope, question, sorted(fitting, key=lambda d: -d.serial))
+    return None if definition is None else (definition, fitting[definition])
+
+
+def parameter_form(scope: Scope, node: Node) -> tuple[Form, bool]:
+    """The name in a parameter, and whether the parameter is its square, as σ² is."""
+    form, operation = scope.alphabet.split(node)
+    if form is None or operation not in (None, TWO):
+        raise UnsupportedError(f"{spell(node)} is not a variable")
+    return form, operation is not None
+
+
+def arguments_for(scope: Scope, pairs: Sequence[tuple[Node, Node]]) -> tuple[dict[Node, Node], dict[Form, Term]]:
+    """The indices to rename and the values to bind, in order to apply a definition."""
+    indices: dict[Node, Node] = {}
+    values = {}
+    for parameter, argument in pairs:
+        if parameter == argument:
+            continue
+        (form, squared), given = parameter_form(scope, parameter), scope.alphabet.form(argument)
+        if given is not None and given.ident == form.ident and (table := matching(scope, form, given)) is not None:
+            indices |= table
+        elif not form.positions and scope.alphabet.is_index(parameter) and scope.alphabet.is_index(argument):
+            indices[parameter] = argument
+        else:
+            values[form] = sqrt(scope.value(argument)) if squared else scope.value(argument)
+    return indices, values
+
+
+def applied(scope: Scope, found: Application) -> Term:
+    if (builtin := _builtin(scope, found)) is not None:
+        return builtin()
+    if any(is_dots(node) or isinstance(node, Mark) for node in found.arguments):
+        raise UnsupportedError(f"the arguments of {found.form.latex} are not all written out")
+    meaning = definition_for(scope, found)
+    if found.primes or (meaning is not None and _is_scalar_map(scope, meaning[0])) or meaning is None:
+        if len(found.arguments) == 1 and not found.is_density:
+            return _of_one(scope, found, meaning and meaning[0])
+    if found.primes:
+        raise UnsupportedError("a prime on a function of several arguments does not say what varies")
+    if meaning is None:
+        return unspecified(scope, found, _values(scope, found))
+    definition, pairs = meaning
+    indices, values = arguments_for(scope, pairs)
+    indices |= matching(scope, definition.form, found.form) or {}
+    value = written_out(scope, definition, body_of(scope, definition), indices, values)
+    return value if indices or found.separators else labelled(found.form, value, *values.values())
+
+
+def _values(scope: Scope, found: Application) -> list[Term]:
+    if found.is_density:
+        raise UnsupportedError(
+            f"{found.form.latex}{spell(found.bracket)} is not defined", "undefined", "define it in a formula"
+        )
+    return [scope.value(node) for node in found.arguments]
+
+
+def _is_scalar_map(scope: Scope, definition: Definition) -> bool:
+    """A function of one number and nothing else, such as the sigmoid. It acts on a vector entry by entry."""
+    parameters = definition.parameters or ()
+    form = scope.alphabet.form(parameters[0]) if len(parameters) == 1 else None
+    if form is None or form.ident.bold or form.ident.is_capital or form.positions:
+        return False
+    evidence = scope.context.evidence_of(definition.bodies[0])
+    names = {key for key in evidence.present if key.ident.letter not in ("e", r"\pi")}
+    return names <= {form.key} and evidence.signs.get(form.key) in (None, Sign.SCALAR)
+
+
+def _of_one(scope: Scope, found: Application, definition: Definition | None) -> Term:
+    """A function of one argument, perhaps primed, perhaps applied to each entry."""
+    argument = scope.sizes.fresh(scope.value(found.arguments[0]))
+
+    def at(point: Term) -> Term:
+        if definition is None:
+            return unspecified(scope, found, [point])
+        form, squared = parameter_form(scope, (definition.parameters or ())[0])
+        indices = matching(scope, definition.form, found.form)
+        return written_out(scope, definition, body_of(scope, definition), indices, {form: sqrt(point) if squared else point})
+
+    def primed(point: Term, order: int = found.primes) -> Term:
+        if not order:
+            return at(point)
+        variable = dummy(scope, point)
+        return derivative(scope.sizes.fresh(primed(variable, order - 1)), scope.sizes.fresh(variable), scope.sizes.fresh(point))
+
+    if argument.is_scalar or not _acts_on_entries(scope, found, definition):
+        return primed(argument)
+    if definition is None and not found.primes and _is_sigmoid(scope, found):
+        return sigmoid(argument)
+    return entrywise(scope, argument, primed)
+
+
+def _acts_on_entries(scope: Scope, found: Application, definition: Definition | None) -> bool:
+    if definition is not None:
+        return _is_scalar_map(scope, definition)
+    ident = found.form.ident
+    declared = scope.context.declarations.get(Key(ident.plain, "(·)"))
+    likely = ident.letter == r"\sigma" or (declared is not None and declared.kind is Kind.SCALAR)
+    note = f"{found.form.latex} acts entry by entry"
+    options = [Option(True, note, 1.2, Trust.AFTER_MISFIT), Option(False, cost=1.2)]
+    return scope.choices.choose(("entrywise", ident.plain), options if likely else options[::-1])
+
+
+def entrywise(scope: Scope, argument: Term, each: Callable[[Term], Term]) -> Term:
+    shape = argument.shape
+    row = None if shape.rows == 1 else algebra.across(scope, "r", shape.rows)
+    col = None if shape.cols == 1 else algebra.across(scope, "s", shape.cols)
+    positions = [index for index in (row, col) if index is not None]
+    outer = scope.indices
+    scope.indices = {**outer, **{f"§{index.name}": index for index in positions}}
+    try:
+        return algebra.built(scope, row, col, each(algebra.entry(scope, argument, *positions)))
+    finally:
+        scope.indices = outer
+
+
+def dummy(scope: Scope, point: Term, name: str = "u") -> Term:
+    """A new variable with the shape of a point."""
+    shape = scope.sizes.shape(point.shape.rows, point.shape.cols)
+    return symbol(f"{{{name}}}" + "'" * scope.occurrence("dummy")[1], shape)
+
+
+def _is_sigmoid(scope: Scope, found: Application) -> bool:
+    ident = found.form.ident
+    if scope.context.specials.get(ident.plain) == "sigmoid":
+        return True
+    if ident.plain != Ident(r"\sigma") or found.form.positions:
+        return False
+    scope.guessed = True
+    return scope.choices.either("sigmoid", True, "σ is the logistic sigmoid", cost=3)
+
+
+def unspecified(scope: Scope, found: Application, arguments: Sequence[Term]) -> Term:
+    """A function about which nothing is known. φⱼ(x) is entry j of φ(x)."""
+    form, arguments = found.form, [scope.sizes.fresh(argument) for argument in arguments]
+    if len(arguments) == 1 and _is_sigmoid(scope, found):
+        return apply("sigmoid", *arguments)
+    scope.unspecified.add(form.ident.latex)
+    entry = len(form.sub) == 1 and form.sample is None and (form.key.is_family or scope.evidence.has(form.family))
+    if any(scope.alphabet.is_index(node) for node in form.positions) and not entry:
+        arguments += [position(scope, node) for node in form.positions]
+        form = form.bare
+    whole = form.bare if entry else form
+    key = called(whole.key)
+    kind = Kind.COLUMN if entry else Kind.SCALAR if _on_a_number(scope, found, arguments) else kind_of(scope, key)
+    shape = shape_for(scope, key, kind, key.plain)
+    name = whole.plain.latex
+    scope.sources.setdefault(name, set()).add(key)
+    value = function(name, shape)(*arguments)
+    return algebra.entry(scope, value, position(scope, form.sub[0])) if entry else value
+
+
+def _on_a_number(scope: Scope, found: Application, arguments: Sequence[Term]) -> bool:
+    taken = scope.choices.taken.get(("entrywise", found.form.ident.plain))
+    return taken is not None and taken.answer is True and arguments[0].is_scalar
+
+
+def bare_call(form: Form, definition: Definition) -> Application:
+    """A function's name alone stands for the function at its own parameters."""
+    parameters = definition.parameters or ()
+    body = parameters[0] if len(parameters) == 1 else Items(parameters, definition.separators, span=NOWHERE)
+    return Application(form, 0, Group("(", body, ")", span=NOWHERE))
+
+
+def bracket_of(node: Node) -> Node:
+    """The bracket under any scripts."""
+    return bracket_of(node.base) if isinstance(node, Script) else node

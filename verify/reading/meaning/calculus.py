@@ -1,0 +1,288 @@
+"""Derivatives: by a symbol, by an entry, by a name that has a definition, and of a function at a point."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from derivations.terms import Term, derivative, eq, indicator, sqrt, substitute, symbol
+from verify.reading.meaning import algebra
+from verify.reading.meaning.applications import (
+    Application,
+    application,
+    arguments_for,
+    bare_call,
+    bracket_of,
+    definition_for,
+    dummy,
+    parameter_form,
+    unspecified,
+)
+from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.definitions import body_of, matching, visible, written_out
+from verify.reading.meaning.names import aliased, bound_value, named_value, placed, whole
+from verify.reading.meaning.scope import Scope
+from verify.reading.notation.kinds import is_transposition
+from verify.reading.notation.rewriting import NOWHERE, TWO, listed, name, product, replaced, unwrapped
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import Derivative, Group, Items, Node, Operator, Product, Script, walk
+
+Body = Callable[[], Term]
+
+
+def leibniz(scope: Scope, node: Derivative) -> Term:
+    if node.prefix and (narrower := _narrower(scope, node)) is not None:
+        return scope.value(narrower)
+    variables = [_untransposed(scope, variable) for variable in node.variables]
+    value = _differentiated(scope, node.body, [variable for variable, _ in variables])
+    return _laid_out(scope, value, *variables[0]) if len(variables) == 1 else value
+
+
+def derivative_at(scope: Scope, node: Derivative, bracket: Group) -> Term | None:
+    """df/dx (a), where the bracket holds the function's arguments."""
+    form = scope.alphabet.form(node.body)
+    simple = all(scope.alphabet.form(argument) is not None for argument in listed(bracket.body))
+    if form is None or node.prefix or bracket.open != "(" or not (simple or isinstance(bracket.body, Items)):
+        return None
+    return scope.value(replace(node, body=Product((node.body, bracket), ("",), span=NOWHERE)))
+
+
+def _untransposed(scope: Scope, variable: Node) -> tuple[Node, bool]:
+    variable = unwrapped(variable)
+    if isinstance(variable, Script) and is_transposition(variable.sup, scope.alphabet):
+        return (variable.base if variable.sub is None else replace(variable, sup=None)), True
+    return variable, False
+
+
+def _laid_out(scope: Scope, value: Term, variable: Node, transposed: bool) -> Term:
+    """The author's layout of ∂f/∂x, given the gradient or the Jacobian."""
+    point = scope.value(variable) if not value.is_scalar and scope.alphabet.form(variable) else None
+    if point is None or point.is_scalar:
+        return value
+    scope.layouts += 1
+    if point.shape.is_vector and not value.shape.is_vector:
+        options = [Option(False, "a Jacobian has a row for each output"), Option(True, "a Jacobian has a column for each output")]
+        return value.T if not transposed and scope.choices.keep_to("Jacobian", options) else value
+    if transposed:
+        return value.T
+    options = [Option(False), Option(True, "the derivative by a vector or matrix is laid out transposed", 0.8)]
+    if not point.shape.is_vector and scope.context.habits.get("layout") is not True:
+        options[1] = replace(options[1], trust=Trust.NEVER)
+        return value.T if scope.choices.choose("layout by a matrix", options) else value
+    return value.T if scope.choices.keep_to("layout", options) else value
+
+
+def _narrower(scope: Scope, node: Derivative | Operator) -> Node | None:
+    """In ∇f(x)ᵀ h the operator takes f(x) alone; in ∇ xᵀ A x it takes everything."""
+    factors, operators = (node.body.factors, node.body.operators) if isinstance(node.body, Product) else ((node.body,), ())
+    head = scope.alphabet.split(factors[0])[0]
+    bracket = bracket_of(factors[1]) if operators[:1] == ("",) else None
+    is_call = head is not None and bracket is not None and application(scope, head, bracket) is not None
+    count = 1 + is_call
+    last = factors[count - 1]
+    is_function = is_call or (head is not None and any(d.parameters is not None for d in visible(scope, head.ident)))
+    flipped = isinstance(last, Script) and is_transposition(last.sup, scope.alphabet) and is_function
+    if (count == len(factors) and not flipped) or not (is_function or isinstance(last, Group)):
+        return None
+    likely = is_function and (flipped or isinstance(node, Operator) and node.name == "nabla")
+    if not scope.choices.either(("operand", node), likely, "the derivative takes the first factor alone" * (not likely)):
+        return None
+    if flipped and isinstance(last, Script):
+        bare = last.base if last.sub is None else replace(last, sup=None)
+        inner = replace(node, body=product((*factors[: count - 1], bare), operators[: count - 1]))
+        first: Node = Script(Group("(", inner, ")", span=NOWHERE), None, last.sup, span=NOWHERE)
+    else:
+        first = Group("(", replace(node, body=product(factors[:count], operators[: count - 1])), ")", span=NOWHERE)
+    return product((first, *factors[count:]), operators[count - 1 :])
+
+
+def nabla(scope: Scope, node: Operator) -> Term:
+    """∇ and ∂ with a subscript. The gradient has the shape of its variable."""
+    if (narrower := _narrower(scope, node)) is not None:
+        return scope.value(narrower)
+    if node.name == "partial" and node.sub is None:
+        raise UnsupportedError("subdifferentials are not checked")
+    if node.sup not in (None, TWO):
+        raise UnsupportedError("only the first and second gradients are checked")
+    order, entry = 1 + (node.sup is not None), node.sub is not None and scope.alphabet.is_index(node.sub)
+    found = _as_application(scope, node.body)
+    if node.sub is None and found is not None and not found.is_density and definition_for(scope, found) is None:
+        return unspecified_gradient(scope, found, order)
+    variables = _variables(scope, node.body) if node.sub is None or entry else listed(unwrapped(node.sub))
+    if entry and len(variables) == 1 and node.sub is not None:
+        variables = (Script(variables[0], node.sub, span=NOWHERE),)
+    if len(variables) > 1:
+        return _by_several(scope, node.body, variables, order)
+    variable, transposed = _untransposed(scope, variables[0])
+    value = _differentiated(scope, node.body, [variable] * order, at_point=node.sub is None)
+    if order == 1 and not value.is_scalar and not transposed:
+        note = "∇ is laid out transposed"
+        is_jacobian = not value.shape.is_vector and scope.value(variable).shape.is_vector
+        flipped = Option(True, note, 1.5, Trust.ALWAYS if is_jacobian else Trust.AFTER_MISFIT)
+        transposed = (is_jacobian or value.shape.is_vector) and scope.choices.keep_to(("∇", is_jacobian), [Option(False), flipped])
+    return algebra.transposed(value) if transposed else value
+
+
+def _by_several(scope: Scope, body: Node, variables: Sequence[Node], order: int) -> Term:
+    if order == 1:
+        return algebra.stacked(scope, "vstack", [_differentiated(scope, body, [variable]) for variable in variables])
+    rows = [[_differentiated(scope, body, [column, row]) for column in variables] for row in variables]
+    return algebra.stacked(scope, "vstack", [algebra.stacked(scope, "hstack", row) for row in rows])
+
+
+def _as_application(scope: Scope, body: Node) -> Application | None:
+    body = unwrapped(body)
+    if (form := scope.alphabet.form(body)) is not None and bound_value(scope, form) is None:
+        newest = next((d for d in visible(scope, form.ident) if matching(scope, d.form, form) is not None), None)
+        return bare_call(form, newest) if newest is not None and newest.parameters else None
+    if isinstance(body, Product) and body.operators == ("",) and (form := scope.alphabet.form(body.factors[0])):
+        found = application(scope, form, body.factors[1])
+        return found if found is not None and not found.primes else None
+    return None
+
+
+def _variables(scope: Scope, body: Node) -> tuple[Node, ...]:
+    """What a bare ∇ differentiates by."""
+    if (found := _as_application(scope, body)) is not None:
+        meaning = definition_for(scope, found)
+        if meaning is None:
+            return found.arguments[:1]
+        parameters, separators = meaning[0].parameters or (), meaning[0].separators
+        count = next((at + 1 for at, separator in enumerate(separators) if separator != ","), len(parameters))
+        if count > 1 and not scope.choices.either(("∇ by", found.form), True, no="∇ is by the first argument"):
+            count = 1
+        return parameters[:count]
+    names = {form.plain for form in scope.alphabet.forms(body)}
+    names |= {form.plain for name_ in scope.context.names(body) for d in visible(scope, name_) for form in scope.alphabet.forms(d.bodies[0])}
+    known = [node for node in scope.context.variables if (form := scope.alphabet.form(node)) and form.plain in names]
+    others = [part for part in _name_nodes(scope, body) if part not in known]
+    if not known and not others:
+        raise UnsupportedError("∇ does not say what varies", advice=r"write the variable under it, as in \nabla_w")
+    scope.guessed = True
+    if not known:
+        others.sort(key=lambda part: spell(part).strip("\\mathbf{}") not in ("x", "w", r"\theta", "theta"))
+    options = [Option(node, f"∇ is by {spell(node)}", 0.6) for node in (*known, *others)]
+    return (scope.choices.choose(("∇ by", body), options[:4]),)
+
+
+def _name_nodes(scope: Scope, node: Node) -> list[Node]:
+    forms = set(scope.alphabet.forms(node))
+    named = (part.base if isinstance(part, Script) and part.sub is None and scope.alphabet.form(part) is None else part for part in walk(node))
+    return list(dict.fromkeys(part for part in named if scope.alphabet.form(part) in forms))
+
+
+def _differentiated(scope: Scope, body: Node, variables: Sequence[Node], *, at_point: bool = False) -> Term:
+    """The derivatives of a node by each variable, the last written being taken first."""
+    for variable in variables:
+        if scope.alphabet.split(variable)[1] not in (None, TWO) or scope.alphabet.split(variable)[0] is None:
+            return _by_expression(scope, body, variables)
+    found = _as_application(scope, body)
+    meaning = found and definition_for(scope, found)
+    if found is not None and meaning is not None and _by_parameters(scope, meaning[1], variables, at_point):
+        definition, pairs = meaning
+        indices, values = arguments_for(scope, pairs)
+        indices |= matching(scope, definition.form, found.form) or {}
+        with scope.binding(values):
+            return _nested(scope, partial(written_out, scope, definition, body_of(scope, definition), indices), variables)
+    return _nested(scope, partial(scope.value, body), variables)
+
+
+def _by_parameters(scope: Scope, pairs: Sequence[tuple[Node, Node]], variables: Sequence[Node], likely: bool) -> bool:
+    """In dL(β̂)/dβ and ∇f(x + h), a parameter varies and the argument is the point."""
+    varying = scope.context.names(*variables)
+    for parameter, argument in pairs:
+        if parameter != argument and varying & scope.context.names(parameter):
+            if varying & scope.context.names(argument):
+                return scope.choices.either(("at", argument), likely, "the derivative is taken at the argument")
+            return True
+    return False
+
+
+def _by_expression(scope: Scope, body: Node, variables: Sequence[Node]) -> Term:
+    """The derivative by wᵀw: it is given a name."""
+    if len(variables) > 1:
+        raise UnsupportedError("the variable of this derivative is not a name")
+    stand_in = name(r"\zeta", "fraktur")
+    inner = replaced(body, {variables[0]: stand_in})
+    with scope.binding({parameter_form(scope, stand_in)[0]: scope.value(variables[0])}):
+        return _by(scope, partial(scope.value, inner), stand_in)
+
+
+def _nested(scope: Scope, body: Body, variables: Sequence[Node]) -> Term:
+    for variable in reversed(variables):
+        body = partial(_by, scope, body, variable)
+    return body()
+
+
+def _by(scope: Scope, body: Body, variable: Node) -> Term:
+    form, squared = parameter_form(scope, variable)
+    form = aliased(scope, form)
+    is_own = bound_value(scope, form) is not None or any(matching(scope, d.form, form) is not None and not d.solved for d in visible(scope, form.ident))
+    place = None if is_own or squared else placed(scope, form)
+    selectors = []
+    while place is not None:
+        holder, kind, select = place
+        selectors.append(select)
+        point, form = whole(scope, holder, kind, form.key), holder
+        place = placed(scope, holder) if holder.positions and bound_value(scope, holder) is None else None
+    if not selectors:
+        point = scope.value(variable) if squared else named_value(scope, form)
+    if point.op in ("size", "index"):
+        raise UnsupportedError(f"{form.latex} is a whole number, and has no derivative")
+    own = point.op == "symbol" and not squared and form not in scope.bound or point in scope.varying
+    moving = point if own else dummy(scope, point, form.latex)
+    outer, scope.varying = scope.varying, scope.varying | {moving}
+    try:
+        with scope.binding({} if own else {form: sqrt(moving) if squared else moving}):
+            value = scope.sizes.fresh(body())
+    finally:
+        scope.varying = outer
+    moving, point = scope.sizes.fresh(moving), scope.sizes.fresh(point)
+    if moving not in value.free and any(part.op == "symbol" for part in value.free):
+        raise UnsupportedError(
+            f"what is differentiated is not known to depend on {form.latex}",
+            "undefined",
+            "define it in a formula before this one",
+        )
+
+    def part(term: Term) -> Term:
+        for select in reversed(selectors):
+            term = select(term)
+        return term
+
+    if value.is_scalar or not selectors:
+        return part(_whole_derivative(scope, value, moving, point))
+    return _by_entry(scope, value, moving, point, part(moving))
+
+
+def _whole_derivative(scope: Scope, value: Term, moving: Term, point: Term) -> Term:
+    if value.is_scalar or moving.is_scalar:
+        return derivative(value, moving, point)
+    if not (value.shape.is_vector and moving.shape.is_column):
+        raise UnsupportedError("the derivative of a matrix, or of a vector by a matrix, is not checked")
+    return derivative(value if value.shape.is_column else value.T, moving, point)
+
+
+def _by_entry(scope: Scope, value: Term, moving: Term, point: Term, chosen: Term) -> Term:
+    """A vector or matrix differentiated by one entry: the slope along that entry's direction."""
+    if chosen.op != "entry" or chosen.args[0] != moving:
+        raise UnsupportedError("the derivative of a vector by a part of a matrix is not checked")
+    shape = moving.shape
+    row, col = (None if side == 1 else algebra.across(scope, letter, side) for side, letter in ((shape.rows, "r"), (shape.cols, "s")))
+    hits = [indicator(eq(index, at)) for index, at in zip((row, col), chosen.args[1:], strict=True) if index is not None]
+    step = symbol("{h}" + "'" * scope.occurrence("dummy")[1])
+    direction = algebra.built(scope, row, col, algebra.chained(scope, hits))
+    moved = algebra.plus(scope, point, step * direction)
+    return derivative(substitute(scope.sizes.fresh(value), {scope.sizes.fresh(moving): moved}), step, 0)
+
+
+def unspecified_gradient(scope: Scope, found: Application, order: int) -> Term:
+    """∇f at any point, for a function about which nothing is known."""
+    point, *rest = map(scope.value, found.arguments)
+
+    def at(place: Term, left: int) -> Term:
+        if not left:
+            return unspecified(scope, found, [place, *rest])
+        moving = dummy(scope, place)
+        return _whole_derivative(scope, *map(scope.sizes.fresh, (at(moving, left - 1), moving, place)))
+
+    return at(point, order)

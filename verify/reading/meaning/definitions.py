@@ -1,0 +1,98 @@
+"""Choosing among the definitions of a name, and writing one out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from derivations.terms import Term, named
+from verify import limits
+from verify.reading.context.state import Definition
+from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.scope import Scope
+from verify.reading.notation.names import Form, Ident
+from verify.reading.notation.rewriting import reindexed
+from verify.reading.syntax.tree import Node
+
+
+def visible(scope: Scope, ident: Ident) -> Iterator[Definition]:
+    """Newest first. Inside its own definition, a name means what it meant before."""
+    name = ident.plain
+    if name in scope.stance.opaque:
+        return
+    newest = min((d.serial for d in scope.expanding if d.form.ident.plain == name), default=None)
+    for definition in scope.context.definitions.get(name, ()):
+        if newest is not None and definition.serial >= newest:
+            continue
+        # Of y = Xβ + ε and ε = y − Xβ, an expectation needs the first and a loss the second.
+        if definition.noise is None or (definition.noise == name) != scope.stance.random:
+            yield definition
+
+
+def matching(scope: Scope, defined: Form, used: Form) -> dict[Node, Node] | None:
+    """How the indices of a definition become those of a use, if they can."""
+    if len(defined.sub) != len(used.sub) or (defined.sample is None) != (used.sample is None):
+        return None
+    table: dict[Node, Node] = {}
+    for pattern, position in zip(defined.positions, used.positions, strict=True):
+        general = scope.alphabet.is_index(pattern) and table.setdefault(pattern, position) == position
+        if not general and pattern != position:
+            return None
+    return {index: position for index, position in table.items() if index != position}
+
+
+def chosen(scope: Scope, question: object, candidates: Sequence[Definition]) -> Definition | None:
+    """The newest definition. An older one serves only where the newer does not fit, and None leaves the name free."""
+    if not candidates or (candidates[0].solved and not scope.stance.substituting):
+        return None
+    newest, name = candidates[0], candidates[0].form.latex
+    options: list[Option[Definition | None]] = [Option(newest)]
+    for older in candidates[1:]:
+        if older.bodies != newest.bodies and not older.solved:
+            note = f"{name} has its earlier meaning, of {older.where}"
+            options.append(Option(older, note, 0.4 + 0.1 * len(options), Trust.AFTER_MISFIT))
+    trust = Trust.AFTER_MISFIT if scope.stance.differentiating else Trust.ALWAYS
+    options.append(Option(None, f"{name} is left unspecified", 0.5 if newest.solved else 2.2, trust))
+    depth = sum(d.form.ident.plain == newest.form.ident.plain for d in scope.expanding)
+    choice = scope.choices.choose(("definition", question, depth), options)
+    if choice is None and not newest.solved:
+        scope.unsure.append(f"the definition of {name} on {newest.where} could not be used")
+    return choice
+
+
+def body_of(scope: Scope, definition: Definition) -> Node:
+    """Where a name was set equal to several things in turn, a later step may follow from any of them."""
+    name, last = definition.form.latex, len(definition.bodies) - 1
+    options = [
+        Option(at, f"{name} is taken from side {at + 2} of {definition.where}" * (at > 0), 0.3 if at == last else 0.7)
+        for at in range(last + 1)
+    ]
+    return definition.bodies[scope.choices.choose(("side", definition), options)]
+
+
+def written_out(
+    scope: Scope,
+    definition: Definition,
+    body: Node,
+    indices: Mapping[Node, Node] | None = None,
+    arguments: Mapping[Form, Term] | None = None,
+) -> Term:
+    if len(scope.expanding) >= limits.DEFINITION_DEPTH:
+        raise UnsupportedError(f"its definitions nest more than {limits.DEFINITION_DEPTH} deep", "limit")
+    if definition not in scope.expanded:
+        scope.expanded.append(definition)
+        scope.evidence.merge(scope.context.evidence_of(body))
+    outer, scope.local = scope.local, frozenset()
+    scope.expanding.append(definition)
+    try:
+        with scope.binding(arguments or {}):
+            return scope.value(reindexed(body, indices or {}))
+    except UnsupportedError as error:
+        if len(scope.expanding) == 1 and error.code != "limit":
+            error.args = (f"in the definition of {definition.form.latex} on {definition.where}, {error}",)
+        raise
+    finally:
+        scope.expanding.pop()
+        scope.local = outer
+
+
+def labelled(form: Form, value: Term, *arguments: Term) -> Term:
+    """The value, shown by its name where that hides no index."""
+    return value if form.positions or value.op in ("number", "sqrt") else named(form.latex, value, *arguments)

@@ -1,0 +1,286 @@
+"""The values of numbers, sums, fractions, scripts and brackets."""
+
+from dataclasses import replace
+from fractions import Fraction as Ratio
+from functools import reduce
+
+from derivations.terms import Term, apply, as_term, det, exp, expm, from_size, maximum, norm, pinv, size, sqrt
+from verify import limits
+from verify.reading.meaning import algebra
+from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
+from verify.reading.meaning.matrices import listed_vector, transposed_list
+from verify.reading.meaning.names import named_value, position
+from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.series import reaching, series
+from verify.reading.notation.names import Form, Ident
+from verify.reading.notation.rewriting import MINUS_ONE, is_dots, listed
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import (
+    Accent,
+    Call,
+    Chain,
+    Fraction,
+    Group,
+    Items,
+    Mark,
+    Name,
+    Node,
+    Number,
+    Product,
+    Root,
+    Script,
+    Sum,
+    Unreadable,
+)
+
+
+def number(scope: Scope, node: Number) -> Term:
+    if len(node.text) > limits.DIGITS:
+        raise UnsupportedError(f"a number has more than {limits.DIGITS} digits", "limit")
+    try:
+        value = Ratio(node.text)
+    except ValueError:
+        raise UnsupportedError(f"{node.text} is not a number") from None
+    if len(node.text.partition(".")[2].rstrip("0")) > 1 or value.denominator > 2:
+        scope.unsure.append(f"{node.text} may have been rounded")
+    return as_term(value)
+
+
+def name(scope: Scope, node: Name | Accent) -> Term:
+    form = scope.alphabet.form(node)
+    if form is None:
+        raise UnsupportedError(f"the accent on {spell(node)} has no known meaning")
+    return named_value(scope, form)
+
+
+def unreadable(scope: Scope, node: Unreadable) -> Term:
+    raise UnsupportedError(node.message, node.code, span=node.at)
+
+
+def total(scope: Scope, node: Sum) -> Term:
+    if any(sign not in ("+", "-") for sign in node.signs):
+        raise UnsupportedError("± and operations on sets are not checked")
+    if any(map(is_dots, node.terms)):
+        return series(scope, node)
+    node = reaching(scope, node)
+    values = [scope.value(term) for term in node.terms]
+    signed = [value if sign == "+" else -value for sign, value in zip(node.signs, values, strict=True)]
+    return reduce(lambda left, right: algebra.plus(scope, left, right), signed)
+
+
+def fraction(scope: Scope, node: Fraction) -> Term:
+    return divided(scope, scope.value(node.numerator), scope.value(node.denominator))
+
+
+def divided(scope: Scope, top: Term, bottom: Term) -> Term:
+    if not bottom.is_scalar:
+        entrywise = Option(True, "division is entry by entry", 1.5, Trust.AFTER_MISFIT)
+        if not bottom.shape.is_vector:
+            raise UnsupportedError("division by a matrix has no one meaning")
+        if not (_is_entrywise(bottom) or scope.choices.choose("entrywise", [Option(False), entrywise])):
+            raise MisfitError(f"cannot divide by {algebra.shown(scope, bottom)}", (bottom,))
+    return algebra.paired(scope, "div", top, bottom)
+
+
+def _is_entrywise(term: Term) -> bool:
+    return any(part.op == "exp" and not part.is_scalar for part in term.walk())
+
+
+def root(scope: Scope, node: Root) -> Term:
+    body = scope.value(node.body)
+    if not body.shape.is_vector:
+        raise UnsupportedError("the root of a matrix is not checked")
+    return sqrt(body) if node.degree is None else algebra.paired(scope, "pow", body, 1 / scope.value(node.degree))
+
+
+def script(scope: Scope, node: Script) -> Term:
+    form, operation = scope.alphabet.split(node)
+    if form is None:
+        return _scripted(scope, node)
+    if operation is None:
+        return _name_or_power(scope, node, form)
+    if form == Form(Ident("e")) and not _is_transposition(operation) and _is_euler(scope, form, operation):
+        return exponential(scope, scope.value(operation))
+    if len(form.sub) == 2 and form.ident.is_capital and (_is_transposition(operation) or operation == MINUS_ONE):
+        note = f"the superscript of {form.latex} applies to the matrix"
+        if scope.choices.either("script order", True, note) and not any(isinstance(p, Mark) for p in form.sub):
+            return _selected(scope, raised(scope, named_value(scope, form.bare), operation), form.sub)
+    return raised(scope, named_value(scope, form), operation)
+
+
+def _name_or_power(scope: Scope, node: Script, form: Form) -> Term:
+    if form.sample is not None and form.sample == node.sup:
+        if scope.choices.either("powers", False, f"the superscript of {spell(node)} is a power"):
+            return raised(scope, named_value(scope, form._replace(sample=None)), form.sample)
+    return named_value(scope, form)
+
+
+def _is_euler(scope: Scope, form: Form, exponent: Node) -> bool:
+    taken = form in scope.bound or scope.context.definitions.get(form.ident) or scope.context.declared(form.key)
+    return not (taken and isinstance(exponent, Number))
+
+
+def exponential(scope: Scope, power: Term) -> Term:
+    if power.shape.is_vector:
+        return exp(power)
+    options = [Option(False, "exp acts entry by entry"), Option(True, "exp is the matrix exponential")]
+    if "expm" in scope.context.conventions or scope.choices.choose("expm", options):
+        return expm(algebra.squared(scope, power, "exponentiate"))
+    return exp(power)
+
+
+def _scripted(scope: Scope, node: Script) -> Term:
+    base, sup = node.base, node.sup
+    if isinstance(base, Group) and base.open == "." and node.sub is not None and sup is None:
+        return evaluated_at(scope, base.body, node.sub)
+    if isinstance(base, Group) and isinstance(base.body, Items) and base.open in "([" and node.sub is None:
+        if sup is not None and _is_transposition(sup) and set(base.body.separators) == {","}:
+            return transposed_list(scope, base.body)
+    if isinstance(base, Group) and base.open in "‖|" and node.sub is not None:
+        value = _norm(scope, scope.value(base.body), spell(node.sub))
+    elif isinstance(base, Call) and base.function in ("log", "ln") and isinstance(sup, Number) and node.sub is None:
+        inside = replace(base, argument=replace(node, base=base.argument))
+        if scope.choices.either("log of a power", False, "the power is inside the logarithm"):
+            return scope.value(inside)
+        value = scope.value(base)
+    else:
+        return with_scripts(scope, scope.value(base), node)
+    return value if sup is None else raised(scope, value, sup)
+
+
+def with_scripts(scope: Scope, value: Term, node: Script) -> Term:
+    """The scripts of a bracket, applied to its value."""
+    positions = () if node.sub is None else node.sub.factors if isinstance(node.sub, Product) else listed(node.sub)
+    if len(positions) == 2 and node.sup is not None and (_is_transposition(node.sup) or node.sup == MINUS_ONE):
+        return _selected(scope, raised(scope, value, node.sup), positions)
+    if isinstance(node.sub, Mark) and node.sub.text == "+":
+        value = maximum(value, 0)
+    elif isinstance(node.sub, Product) and node.sub.operators == ("times",):
+        pass  # a reminder of the shape
+    elif positions:
+        value = _selected(scope, value, positions)
+    return value if node.sup is None else raised(scope, value, node.sup)
+
+
+def _selected(scope: Scope, whole: Term, positions: tuple[Node, ...]) -> Term:
+    slices = [isinstance(node, Mark) for node in positions]
+    if len(positions) > 2 or not all(isinstance(node, Mark | Number | Name | Sum) for node in positions):
+        raise UnsupportedError("a subscript on a bracket is not an index")
+    if any(slices) and len(positions) == 2:
+        return algebra.line(scope, whole, position(scope, positions[slices[0]]), column=slices[0])
+    if len(positions) == 1 and not whole.shape.is_vector:
+        column = scope.choices.either("one index", False, "one index picks a column", "one index picks a row")
+        return algebra.line(scope, whole, position(scope, positions[0]), column=column)
+    return algebra.entry(scope, whole, *(position(scope, node) for node in positions))
+
+
+def evaluated_at(scope: Scope, body: Node, places: Node) -> Term:
+    values = {}
+    for place in listed(places):
+        if not isinstance(place, Chain) or len(place.sides) != 2 or not (form := scope.alphabet.form(place.sides[0])):
+            raise UnsupportedError("write the point of evaluation as x = a")
+        values[form] = algebra.alike(scope, "evaluate at", *map(scope.value, place.sides))[1]
+    with scope.binding(values):
+        return scope.value(body)
+
+
+def _is_transposition(sup: Node) -> bool:
+    return (isinstance(sup, Mark) and sup.text in ("transpose", "'")) or (isinstance(sup, Name) and sup.text == "T")
+
+
+def raised(scope: Scope, base: Term, sup: Node) -> Term:
+    """A superscript: a transpose, an inverse or a power."""
+    if _transposes(scope, base, sup):
+        return algebra.transposed(base)
+    if isinstance(sup, Sum) and sup.signs == ("-",) and _transposes(scope, base, sup.terms[0]):
+        return algebra.transposed(algebra.inverse(scope, base))
+    if sup == MINUS_ONE and (base.is_scalar or not base.shape.is_vector):
+        return algebra.inverse(scope, base)
+    if isinstance(sup, Mark):
+        if sup.text == "+" and base.is_scalar:
+            return maximum(base, 0)
+        if sup.text in ("+", "dagger") and not base.shape.is_vector:
+            return pinv(base)
+        raise UnsupportedError(f"the superscript {spell(sup)} has no known meaning here")
+    if isinstance(sup, Product) and isinstance(sup.factors[0], Mark) and sup.factors[0].text == "circ":
+        return algebra.paired(scope, "pow", base, scope.value(sup.factors[-1]))
+    return _power(scope, base, sup)
+
+
+def _transposes(scope: Scope, base: Term, sup: Node) -> bool:
+    if isinstance(sup, Mark) and sup.text == "'" and base.is_scalar and not scope.alphabet.primes_transpose:
+        raise UnsupportedError("a prime on a bracket does not say what varies")
+    if not isinstance(sup, Name) or sup.text != "T":
+        return _is_transposition(sup)
+    if "T" not in scope.alphabet.sizes and scope.context.specials.get(Ident("T")) != "count":
+        return True
+    if base.is_scalar:
+        return scope.choices.either("T on a scalar", False, "T is a transpose", "T is a power")
+    return base.shape.is_vector or scope.choices.either("T on a matrix", True, no="T is a power")
+
+
+def _power(scope: Scope, base: Term, sup: Node) -> Term:
+    if not base.shape.is_vector:
+        if any(isinstance(part, Fraction) or "/" in getattr(part, "operators", ()) for part in _pieces(sup)):
+            raise UnsupportedError("a fractional power of a matrix is not checked")
+        return apply("matrix_power", algebra.squared(scope, base, "raise to a power"), from_size(scope.size(sup)))
+    exponent = scope.value(sup)
+    if not exponent.is_scalar:
+        raise MisfitError(f"an exponent cannot be {algebra.shown(scope, exponent)}", (exponent,))
+    if base.op == "sqrt" and isinstance(sup, Number) and sup.text in ("2", "4", "6") and base.is_scalar:
+        return base.args[0] if sup.text == "2" else base.args[0] ** (int(sup.text) // 2)
+    if base.is_scalar:
+        return scope.sizes.fresh(base) ** scope.sizes.fresh(exponent)
+    options = [Option(""), Option("entries", "a vector is raised entry by entry", 2, Trust.AFTER_MISFIT)]
+    options.append(Option("length", "the square of a vector is its squared length", 2, Trust.NEVER))
+    how = scope.choices.choose("power of a vector", options)
+    if not how:
+        raise MisfitError(f"cannot raise {algebra.shown(scope, base)} to a power", (base,))
+    return algebra.paired(scope, "pow", base if how == "entries" else norm(base), exponent)
+
+
+def _pieces(node: Node) -> tuple[Node, ...]:
+    return (node, *node.terms) if isinstance(node, Sum) else (node,)
+
+
+def group(scope: Scope, node: Group) -> Term:
+    body = node.body
+    if node.open == "⟨" and isinstance(body, Items) and len(body.items) == 2:
+        return algebra.dot(scope, *map(scope.value, body.items))
+    if node.open == "|" and isinstance(body, Name) and body.font == "calligraphic":
+        return size(rf"\lvert {spell(body)} \rvert")
+    if node.open == "‖":
+        return _norm(scope, scope.value(body), "")
+    if node.open == "|" and node.close == "|":
+        return _bars(scope, scope.value(body))
+    if node.open not in "([{" or (isinstance(body, Items) and node.open == "{"):
+        raise UnsupportedError(f"the brackets {node.open} {node.close} have no known meaning here")
+    return listed_vector(scope, body) if isinstance(body, Items) else scope.value(body)
+
+
+def _bars(scope: Scope, value: Term) -> Term:
+    if value.is_scalar:
+        return abs(value)
+    if value.shape.is_vector:
+        length = scope.choices.either("bars", True, "bars on a vector are its length", "bars act entry by entry")
+        return norm(value) if length else abs(value)
+    entries = Option(False, "bars on a matrix are its norm", 3, Trust.NEVER)
+    if scope.choices.choose("bars on a matrix", [Option(True), entries]):
+        return det(algebra.squared(scope, value, "take the determinant of"))
+    return norm(value)
+
+
+def _norm(scope: Scope, value: Term, mark: str) -> Term:
+    mark = mark.replace(r"\mathrm", "").replace(r"\ell", "").strip("{}_ ")
+    if mark in ("F", "Fro", "fro", r"\mathcal{F"):
+        return norm(value)
+    if mark in ("", "2", "op") and value.shape.is_vector:
+        return norm(value)
+    if mark in ("", "2", "op"):
+        notes = "the norm of a matrix is the spectral norm", "the norm of a matrix is Frobenius's"
+        return norm(value, "spectral" if scope.choices.either(("norm", mark), mark != "", *notes) else 2)
+    if mark in ("1", r"\infty"):
+        if not value.shape.is_vector:
+            scope.unsure.append(f"the {mark}-norm of a matrix has several meanings")
+        return norm(value, 1 if mark == "1" else "inf")
+    raise UnsupportedError(f"the norm with subscript {mark} is not checked")

@@ -1,0 +1,114 @@
+"""Vectors and matrices that are written out, in entries, in blocks or with dots."""
+
+from collections.abc import Sequence
+
+from derivations.terms import Term, as_term, eq, filled, indicator, ne
+from verify import limits
+from verify.reading.meaning import algebra
+from verify.reading.meaning.choices import Option, UnsupportedError
+from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.series import Limits, counter
+from verify.reading.meaning.sizes import ONE
+from verify.reading.notation.dots import Run, Square, row_items, run, square, trimmed
+from verify.reading.notation.rewriting import is_dots
+from verify.reading.syntax.tree import Items, Matrix, Missing, Node, Number
+
+_UNCLEAR = "the pattern of the dots is not clear"
+
+
+def listed_vector(scope: Scope, node: Items) -> Term:
+    """(a; b) is a column. (a, b) lies whichever way fits."""
+    if set(node.separators) == {";"}:
+        return _stack(scope, "vstack", node.items)
+    if set(node.separators) != {","}:
+        raise UnsupportedError("a list with these separators is not a vector")
+    row = _stack(scope, "hstack", node.items)
+    if not row.shape.is_vector:
+        return row
+    return row.T if scope.choices.choose(("list", node), [Option(True), Option(False, cost=0.3)]) else row
+
+
+def transposed_list(scope: Scope, node: Items) -> Term:
+    return algebra.transposed(_stack(scope, "hstack", node.items))
+
+
+def matrix(scope: Scope, node: Matrix) -> Term:
+    rows = trimmed(node)
+    if not rows or sum(map(len, rows)) > limits.MATRIX_CELLS:
+        raise UnsupportedError(f"a matrix is empty or has more than {limits.MATRIX_CELLS} cells", "limit")
+    if len(rows) == 1:
+        return _stack(scope, "hstack", rows[0])
+    items = row_items(rows)
+    if any(map(is_dots, items)) and run(items) is None or any(is_dots(cell) for row in rows[1:-1] for cell in row[1:]):
+        if (pattern := square(rows)) is None:
+            raise UnsupportedError(_UNCLEAR)
+        return _square(scope, pattern)
+    if not any(is_dots(cell) for row in rows for cell in row):
+        return _blocks(scope, rows)
+    return _stack(scope, "vstack", items)
+
+
+def _blocks(scope: Scope, rows: Sequence[Sequence[Node]]) -> Term:
+    """A 0 among blocks is as large as its row and column need."""
+    if len({len(row) for row in rows}) > 1 or any(isinstance(cell, Missing) for row in rows for cell in row):
+        raise UnsupportedError("a matrix has empty cells")
+    cells = [[scope.value(cell) for cell in row] for row in rows]
+    for row in cells:
+        for at, cell in enumerate(row):
+            if cell == algebra.ZERO:
+                height = next((other.shape.rows for other in row if other != algebra.ZERO), ONE)
+                width = next((line[at].shape.cols for line in cells if line[at] != algebra.ZERO), ONE)
+                row[at] = filled("zeros", scope.sizes.shape(height, width))
+    return algebra.stacked(scope, "vstack", [algebra.stacked(scope, "hstack", row) for row in cells])
+
+
+def _stack(scope: Scope, op: str, items: Sequence[Node]) -> Term:
+    if not any(map(is_dots, items)):
+        return algebra.stacked(scope, op, [scope.value(item) for item in items])
+    pattern = run(items)
+    if pattern is None and len({item for item in items if not is_dots(item)}) == 1 and isinstance(items[0], Number):
+        length = scope.sizes.unknown(scope.occurrence("constant list"))
+        column = scope.value(items[0]) * filled("ones", scope.sizes.shape(length, ONE))
+        return column if op == "vstack" else column.T
+    if pattern is None:
+        raise UnsupportedError(_UNCLEAR)
+    blocks = [*map(scope.value, pattern.head), _run(scope, op, pattern), *map(scope.value, pattern.tail)]
+    return algebra.stacked(scope, op, blocks)
+
+
+def _run(scope: Scope, op: str, pattern: Run) -> Term:
+    index = counter(scope, pattern.index, Limits(pattern.low, pattern.high))
+    with scope.indexing(pattern.index.text, index):
+        item = scope.sizes.fresh(scope.value(pattern.template))
+        if item.is_scalar:
+            return algebra.built(scope, *((index, None) if op == "vstack" else (None, index)), item)
+        if not item.shape.is_vector:
+            raise UnsupportedError("a list of matrices is not checked")
+        other = algebra.across(scope, "j", item.shape.rows if item.shape.is_column else item.shape.cols)
+        as_columns = item.shape.is_column and op == "hstack"
+        value = algebra.entry(scope, item, other)
+        return algebra.built(scope, *((other, index) if as_columns else (index, other)), value)
+
+
+def _square(scope: Scope, pattern: Square) -> Term:
+    if pattern.low is None:
+        side = scope.sizes.unknown(scope.occurrence("dotted square"))
+        row, col = (algebra.across(scope, letter, side) for letter in ("r", "s"))
+    else:
+        row = counter(scope, pattern.row, Limits(pattern.low, pattern.high))
+        with scope.indexing(pattern.row.text, row):
+            col = counter(scope, pattern.col, Limits(pattern.low, pattern.high))
+    with scope.indexing(pattern.row.text, row), scope.indexing(pattern.col.text, col):
+        off, on = scope.value(pattern.off), scope.value(pattern.on)
+        corner = [scope.value(cell) for cell in pattern.corner]
+    if not all(value.is_scalar for value in (off, on, *corner)):
+        raise UnsupportedError("a dotted matrix of blocks is not checked")
+    for offset, value in enumerate(corner):
+        place = row.args[0] + offset if offset else row.args[0]
+        on = _where(ne(row, place), on) if value == algebra.ZERO else _where(ne(row, place), on) + _where(eq(row, place), value)
+    diagonal = _where(eq(row, col), on)
+    return algebra.built(scope, row, col, diagonal if off == algebra.ZERO else diagonal + _where(ne(row, col), off))
+
+
+def _where(condition: Term, value: Term) -> Term:
+    return indicator(condition) if value == as_term(1) else indicator(condition) * value

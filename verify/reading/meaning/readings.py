@@ -1,0 +1,219 @@
+"""The search for readings of a link: the likeliest answers first, then others, at a rising cost and within a budget."""
+
+import heapq
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from derivations.terms import ShapeError, Term, as_size
+from verify import limits
+from verify.reading.context.state import Context, Definition, Hypothesis
+from verify.reading.meaning import calculus, conditions, expressions, matrices, products, series
+from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
+from verify.reading.meaning.hypotheses import conventional, relevant
+from verify.reading.meaning.scope import Rule, Scope, Stance
+from verify.reading.meaning.sizes import Sizes
+from verify.reading.notation.kinds import Evidence, Kind
+from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.syntax import tree
+from verify.reading.syntax.tree import Node
+
+_PASSES = 6
+_DEAREST = 4.5  # the cost of the least likely reading that is still tried
+_COUNTS = ("n", "N", "m", "M")
+
+
+def _operator(scope: Scope, node: tree.Operator) -> Term:
+    if node.name in ("nabla", "partial"):
+        return calculus.nabla(scope, node)
+    if node.name in ("sum", "prod", "min", "max"):
+        return series.operator(scope, node)
+    what = {"int": "integrals", "lim": "limits"}.get(node.name, f"{node.name} inside an expression")
+    raise UnsupportedError(f"{what} cannot be checked")
+
+
+RULES: dict[type, Rule] = {
+    tree.Number: expressions.number,
+    tree.Name: expressions.name,
+    tree.Accent: expressions.name,
+    tree.Script: expressions.script,
+    tree.Group: expressions.group,
+    tree.Sum: expressions.total,
+    tree.Fraction: expressions.fraction,
+    tree.Root: expressions.root,
+    tree.Unreadable: expressions.unreadable,
+    tree.Product: products.multiplied,
+    tree.Call: products.call,
+    tree.Operator: _operator,
+    tree.Derivative: calculus.leibniz,
+    tree.Matrix: matrices.matrix,
+    tree.Cases: conditions.by_cases,
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to read. `build` gives the term and its own hypotheses; `nodes` are all that it reads."""
+
+    nodes: Sequence[Node]
+    build: Callable[[Scope], tuple[Term, list[Term]]]
+    stance: Stance = field(default_factory=Stance)
+    hypotheses: Sequence[Hypothesis] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One meaning of a link. It is not `trusted` if holding under it alone would not be a pass."""
+
+    term: Term
+    given: tuple[Term, ...]
+    scope: Scope
+    decided: Mapping[Hashable, Hashable]
+    trusted: bool = True
+    cost: float = 0
+
+    @property
+    def departures(self) -> list[str]:
+        """How it differs from the likeliest reading."""
+        taken = self.scope.choices.taken
+        return [taken[question].note for question in self.decided if question in taken and taken[question].note]
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return self.scope.expanded
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        defined = (f"{d.form.latex} as defined on {d.where}" for d in self.definitions)
+        conventions = (option.note for option in self.scope.choices.taken.values() if option.note)
+        return tuple(dict.fromkeys((*defined, *conventions, *self.scope.notes)))
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: ReadingError
+    scope: Scope
+    decided: Mapping[Hashable, Hashable]
+
+
+def evidence_for(context: Context, nodes: Sequence[Node]) -> Evidence:
+    """Of the link, and of the newest definitions of what it names."""
+    evidence, seen = Evidence(context.alphabet), set()
+    pending = list(nodes)
+    while pending and len(seen) < limits.READING_ATTEMPTS:
+        found = context.evidence_of(pending.pop(0))
+        evidence.merge(found)
+        for name in sorted({key.ident.plain for key in found.present} - seen):
+            seen.add(name)
+            newest = context.definitions.get(name, [])[:1]
+            pending += [definition.bodies[0] for definition in newest if not definition.solved]
+    return evidence
+
+
+def attempt(context: Context, task: Task, decided: Mapping[Hashable, Hashable]) -> Reading | Failure:
+    """Read with the given answers, again and again until the sizes stop changing."""
+    sizes, counts = Sizes(), set[Form]()
+    evidence, choices = evidence_for(context, task.nodes), Choices(decided, context.habits)
+    for _ in range(_PASSES):
+        scope = Scope(context, task.stance, RULES, choices, evidence, sizes, counts)
+        sizes.begin_pass()
+        before = sizes.changes, len(counts), len(evidence.present)
+        try:
+            term, given = _one_pass(scope, task)
+        except ReadingError as error:
+            if (len(counts), len(evidence.present)) == before[1:] or not _counted_late(scope):
+                return Failure(error, scope, decided)
+            sizes = Sizes()
+            continue
+        if before[0] == sizes.changes and not _counted_late(scope):
+            return Reading(term, given, scope, decided)
+    return Failure(UnsupportedError("its sizes do not settle"), scope, decided)
+
+
+def _counted_late(scope: Scope) -> bool:
+    """Whether a name was taken for a real number before it turned out to be a size."""
+    return any(form in scope.counts and kind is Kind.SCALAR and term.op != "size" for (form, kind), term in scope.symbols.items())
+
+
+def _one_pass(scope: Scope, task: Task) -> tuple[Term, tuple[Term, ...]]:
+    try:
+        term, given = task.build(scope)
+        given += relevant(scope, task.hypotheses)
+        scope.sizes.settle(scope.choices)
+        _count_the_samples(scope)
+        given += (*conventional(scope), *scope.sizes.bounds)
+    except ShapeError as error:
+        raise MisfitError(str(error)) from None
+    except RecursionError:
+        raise UnsupportedError("it is nested too deeply", "limit") from None
+    return term, tuple(dict.fromkeys(given))
+
+
+def _count_the_samples(scope: Scope) -> None:
+    """A sum with no limits has n terms, if the link speaks of an n that is the size of nothing else."""
+    sides = {side for term in scope.symbols.values() for side in (term.shape.rows, term.shape.cols)}
+    taken = {symbol.name for side in sides for symbol in scope.sizes.resolved(side).free_symbols}
+    for length, letter in scope.summed:
+        habit = scope.context.ranges.get(letter)
+        letters = [getattr(habit[1], "text", "")] if habit else []
+        for text in (*letters, *_COUNTS):
+            form = Form(Ident(text))
+            if scope.sizes.is_unknown(length) and (form, Kind.SCALAR) in scope.symbols and text not in taken:
+                scope.counts.add(form)
+                scope.sizes.unify(length, as_size(Term("size", data=(text,))))
+                scope.guessed = True
+                taken.add(text)
+
+
+def _worth_changing(question: Hashable, outcome: Reading | Failure) -> bool:
+    """After a failure, only the kinds of the symbols that failed to fit are reconsidered."""
+    if isinstance(outcome, Reading) or not (isinstance(question, tuple) and question[0] == "kind"):
+        return True
+    if not isinstance(outcome.error, MisfitError):
+        return False
+    key: Key = question[1]
+    blamed = {source.ident.letter.lower() for name in outcome.error.culprits for source in outcome.scope.sources.get(name, ())}
+    return not blamed or key.ident.letter.lower() in blamed
+
+
+def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMPTS) -> Iterator[Reading | Failure]:
+    """Each distinct reading and each failure, the cheapest first."""
+    order = count()
+    queue: list[tuple[float, int, dict[Hashable, Hashable], bool]] = [(0, next(order), {}, True)]
+    tried: set[frozenset[tuple[Hashable, Hashable]]] = set()
+    found: set[tuple[Term, tuple[Term, ...]]] = set()
+    first: Reading | None = None
+    while queue and attempts:
+        cost, _, decided, trusted = heapq.heappop(queue)
+        attempts -= 1
+        outcome = attempt(context, task, decided)
+        if isinstance(outcome, Reading):
+            if (outcome.term, outcome.given) in found:
+                continue
+            found.add((outcome.term, outcome.given))
+            first = first or outcome
+            trusted &= not _falls_back(outcome, first)
+            outcome = Reading(outcome.term, outcome.given, outcome.scope, decided, trusted, cost)
+        yield outcome
+        if isinstance(outcome, Failure) and outcome.error.code == "limit":
+            return
+        misfit = isinstance(outcome, Failure) and isinstance(outcome.error, MisfitError)
+        for question, options in outcome.scope.choices.others.items():
+            for option in options if _worth_changing(question, outcome) else ():
+                further = {**decided, question: option.answer}
+                if cost + option.cost <= _DEAREST and (mark := frozenset(further.items())) not in tried:
+                    tried.add(mark)
+                    heapq.heappush(queue, (cost + option.cost, next(order), further, trusted and _holds_up(option, misfit)))
+
+
+def _holds_up(option: Option[Hashable], after_misfit: bool) -> bool:
+    return option.trust is Trust.ALWAYS or (option.trust is Trust.AFTER_MISFIT and after_misfit)
+
+
+def _falls_back(reading: Reading, first: Reading) -> bool:
+    """Whether it takes a last resort that a likelier reading did without."""
+    taken = reading.scope.choices.taken
+    return any(
+        question in taken and taken[question].trust is not Trust.ALWAYS and first.decided.get(question, taken) != answer
+        for question, answer in reading.decided.items()
+    )

@@ -1,0 +1,123 @@
+"""The state of one pass over a link: what is bound, which symbols were made, and what the author should be told."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from derivations.terms import ShapeError, Size, Term, as_size
+from verify import limits
+from verify.reading.context.state import Context, Definition
+from verify.reading.meaning.choices import Choices, MisfitError, ReadingError, UnsupportedError
+from verify.reading.meaning.sizes import Sizes
+from verify.reading.notation.kinds import Evidence, Kind
+from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.rewriting import NOWHERE
+from verify.reading.syntax.tree import Node
+
+Rule = Callable[["Scope", Any], Term]
+
+
+@dataclass(frozen=True)
+class Stance:
+    """How a link is being tried."""
+
+    substituting: bool = False  # names that were solved for stand for their solutions
+    differentiating: bool = False
+    random: bool = False  # it speaks of expectations
+    aliases: Mapping[Ident, Ident] = field(default_factory=dict)  # β̂ is the β of an imposed equation
+    opaque: frozenset[Ident] = frozenset()  # names whose definitions are not to be used
+
+
+@dataclass
+class Scope:
+    context: Context
+    stance: Stance
+    rules: Mapping[type, Rule]
+    choices: Choices
+    evidence: Evidence
+    sizes: Sizes
+    counts: set[Form]  # names that this reading knows to be sizes
+    bound: dict[Form, Term] = field(default_factory=dict)  # parameters and variables
+    indices: dict[str, Term] = field(default_factory=dict)
+    local: frozenset[str] = frozenset()  # the indices bound in the formula being read
+    free_indices: dict[str, Term] = field(default_factory=dict)
+    expanding: list[Definition] = field(default_factory=list)
+    expanded: list[Definition] = field(default_factory=list)
+    symbols: dict[tuple[Form, Kind], Term] = field(default_factory=dict)
+    sources: dict[str, set[Key]] = field(default_factory=dict)  # the names behind each symbol
+    summed: list[tuple[Size, str]] = field(default_factory=list)  # sums with no limits, and their indices
+    conventions: list[Term] = field(default_factory=list)  # hypotheses that the notation itself carries
+    notes: list[str] = field(default_factory=list)
+    unsure: list[str] = field(default_factory=list)  # why a failure would not show the author to be wrong
+    unspecified: set[str] = field(default_factory=set)  # functions
+    guessed: bool = False  # some notation has a meaning that the document never gave it
+    varying: frozenset[Term] = frozenset()  # the variables of the derivatives being taken
+    layouts: int = 0  # derivatives whose layout is a convention
+    occurrences: Counter[Hashable] = field(default_factory=Counter)
+    work: int = 0
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.context.alphabet
+
+    def value(self, node: Node) -> Term:
+        self.work += 1
+        if self.work > limits.READING_NODES:
+            raise UnsupportedError(f"with its definitions written out, it has over {limits.READING_NODES} parts", "limit")
+        try:
+            rule = self.rules.get(type(node))
+            if rule is None:
+                raise UnsupportedError("a part of it is not an expression")
+            try:
+                return rule(self, node)
+            except ShapeError as error:
+                raise MisfitError(str(error)) from None
+        except ReadingError as error:
+            if isinstance(error, MisfitError) and self.expanding and error.within is None:
+                error.within = self.expanding[-1].form.latex
+            if error.span is None and not self.expanding and node.span != NOWHERE:
+                error.span = node.span
+            raise
+
+    def size(self, node: Node) -> Size:
+        """The value of a limit or a dimension. Its names are sizes from here on."""
+        self.counts.update(form.plain for form in self.alphabet.forms(node) if form.ident.letter not in self.indices)
+        try:
+            return as_size(self.value(node))
+        except ShapeError:
+            raise UnsupportedError("a size or limit is not a whole number made of sizes") from None
+
+    def occurrence(self, what: Hashable) -> tuple[Hashable, int]:
+        """A key that is the same in each pass and differs between occurrences."""
+        self.occurrences[what] += 1
+        return what, self.occurrences[what]
+
+    @contextmanager
+    def binding(self, values: Mapping[Form, Term]) -> Iterator[None]:
+        outer = self.bound
+        self.bound = {**outer, **values}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    @contextmanager
+    def indexing(self, letter: str, index: Term) -> Iterator[None]:
+        outer = self.indices, self.local
+        self.indices, self.local = {**self.indices, letter: index}, self.local | {letter}
+        try:
+            yield
+        finally:
+            self.indices, self.local = outer
+
+    def index_name(self, letter: str) -> str:
+        """A name for a new bound index that captures none of those in use."""
+        text = "k" if "§" in letter else letter
+        taken = {index.name for index in (*self.indices.values(), *self.free_indices.values())}
+        taken |= {part.name for term in self.bound.values() for part in term.free}
+        taken |= {form.latex for form in self.counts}
+        while text in taken:
+            text += "'"
+        return text

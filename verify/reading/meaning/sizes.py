@@ -1,0 +1,183 @@
+"""Sizes by unification. A size that the author named is rigid; every other is as general as the link allows."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import sympy
+
+from derivations.terms import Shape, Size, Term, as_size, axis, filled, from_size
+from verify.reading.meaning.choices import Choices, MisfitError, Option
+
+ONE = sympy.Integer(1)
+_SHAPED = ("symbol", "random", "call")
+
+
+@dataclass
+class _Axis:
+    lows: list[Size] = field(default_factory=list)
+    highs: list[Size] = field(default_factory=list)
+    zeroth: bool = False  # the document speaks of an entry 0
+
+
+class Sizes:
+    """What one reading has found out about its sizes. It grows over the passes that the reading makes."""
+
+    def __init__(self) -> None:
+        self._unknowns: dict[Hashable, Size] = {}
+        self._free: set[Size] = set()
+        self._soft: set[Size] = set()  # the sides of an identity or a zero, which may turn out to be 1
+        self._values: dict[Size, Size] = {}
+        self._solved: set[str] = set()
+        self.origins: dict[Size, int] = {}
+        self.bounds: list[Term] = []  # a sum that stops short of the last entry must not pass it
+        self.changes = 0
+        self.begin_pass()
+
+    def begin_pass(self) -> None:
+        self._reaches: list[tuple[Size, Size, Size, bool]] = []
+        self._open: dict[Term, Size] = {}
+
+    def unknown(self, key: Hashable, *, soft: bool = False) -> Size:
+        if key not in self._unknowns:
+            size = sympy.Symbol(rf"\mathrm{{dim}}_{{{len(self._unknowns) + 1}}}", integer=True, positive=True)
+            self._unknowns[key] = size
+            self._free.add(size)
+            if soft:
+                self._soft.add(size)
+        return self.resolved(self._unknowns[key])
+
+    def is_unknown(self, size: Size) -> bool:
+        return self.resolved(size) in self._free
+
+    def resolved(self, size: Size) -> Size:
+        return self._values.get(size, size) if size.is_Atom else size.xreplace(self._values)
+
+    def origin(self, size: Size) -> int:
+        return self.origins.get(self.resolved(size), 1)
+
+    def shape(self, rows: Size, cols: Size) -> Shape:
+        return Shape(self.resolved(rows), self.resolved(cols), (self.origin(rows), self.origin(cols)))
+
+    def unify(self, left: Size, right: Size) -> bool:
+        left, right = self.resolved(left), self.resolved(right)
+        if left == right:
+            return True
+        sides = [(left, right), (right, left)]
+        for unknown, value in sorted(sides, key=lambda pair: pair[0] not in self._soft):
+            if unknown in self._free and not value.has(unknown):
+                return self._solve(unknown, value)
+        gap = left - right
+        for unknown in sorted(gap.free_symbols & self._free, key=str):
+            if (weight := gap.coeff(unknown)) in (1, -1) and not (value := unknown - gap / weight).has(unknown):
+                return self._solve(unknown, value)
+        return False
+
+    def _solve(self, unknown: Size, value: Size) -> bool:
+        if value.is_number and value < (1 if unknown in self._soft else 2):
+            return False
+        self._values = {key: size.xreplace({unknown: value}) for key, size in self._values.items()} | {unknown: value}
+        self._free.discard(unknown)
+        self._solved.add(unknown.name)
+        if unknown in self.origins:
+            self.origins.setdefault(value, self.origins[unknown])
+        self.changes += 1
+        return True
+
+    def fresh(self, term: Term) -> Term:
+        """The term with what has been found out since it was built."""
+        if not self._solved or not any(part.op == "size" and part.name in self._solved for part in term.free):
+            return term
+        if term.op == "size":
+            return from_size(self.resolved(as_size(term)))
+        if term.op in ("identity", "zeros", "ones"):
+            return filled(term.op, self.shape(term.shape.rows, term.shape.cols))  # type: ignore[arg-type]
+        data = term.data
+        if term.op in _SHAPED:
+            shape = self.shape(term.shape.rows, term.shape.cols)
+            data = (term.name, shape.rows, shape.cols, shape.origin)
+        return Term(term.op, tuple(map(self.fresh, term.args)), data)
+
+    def open_index(self, name: str, key: Hashable) -> Term:
+        """An index with no stated limits: it runs over whatever it indexes."""
+        size = self.unknown(key)
+        index = axis(name, size, self.origin(size))
+        self._open[index] = size
+        return index
+
+    def reach(self, size: Size, position: Term, *, zeroth: bool = False) -> None:
+        """Note that an axis has an entry at a position."""
+        if position in self._open:
+            if not self.unify(self._open[position], size):
+                raise MisfitError(f"the index {position.name} runs over axes of different lengths")
+            return
+        low = high = as_size(position)
+        for index in sorted((part for part in position.free if part.op == "index"), key=_depth, reverse=True):
+            if index in self._open:
+                return
+            first, last = map(as_size, index.args)
+            variable = as_size(index)
+            rises = low.coeff(variable) != -1
+            low, high = (end.subs(variable, first if up == rises else last) for end, up in ((low, True), (high, False)))
+        self._reaches.append((size, low, high, zeroth))
+
+    def settle(self, choices: Choices) -> None:
+        """Give each axis the length and the first number that its positions call for."""
+        self.bounds = []
+        for size, positions in self._axes().items():
+            if size in self._free:
+                self._stretch(size, positions, choices)
+        for size, positions in self._axes().items():
+            self._contain(size, positions, choices)
+
+    def _axes(self) -> dict[Size, _Axis]:
+        axes: dict[Size, _Axis] = defaultdict(_Axis)
+        for size, low, high, zeroth in self._reaches:
+            positions = axes[self.resolved(size)]
+            positions.lows.append(self.resolved(low))
+            positions.highs.append(self.resolved(high))
+            positions.zeroth |= zeroth
+        return axes
+
+    def _stretch(self, size: Size, positions: _Axis, choices: Choices) -> None:
+        origin = self.origins.get(size, min([1, *(int(low) for low in positions.lows if low.is_Integer)]))
+        ends = _furthest([high for high in positions.highs if not high.is_number and not high.has(size)])
+        if not ends:
+            ends = _furthest([high for high in positions.highs if high.is_number and high > origin])
+            if not ends or not choices.either(("short", size.name), True, f"vectors end at entry {ends[0]}"):
+                self._set_origin(size, origin)
+                return
+        elif origin == 1 and positions.zeroth:
+            origin -= choices.either(("zeroth", size.name), True, "entries are numbered from 0")
+        last = choices.choose(("longest", size.name), [Option(end) for end in ends])
+        if self.unify(size, last - origin + 1):
+            self._set_origin(self.resolved(size), origin)
+
+    def _set_origin(self, size: Size, origin: int) -> None:
+        if self.origins.get(size, 1) != origin:
+            self.origins[size] = origin
+            self.changes += 1
+
+    def _contain(self, size: Size, positions: _Axis, choices: Choices) -> None:
+        lowest = min([1, *(int(low) for low in positions.lows if low.is_Integer)])
+        if size not in self.origins and lowest < 1:
+            self._set_origin(size, lowest)
+        elif size not in self.origins and size.is_Add and set(positions.highs) == {size - 1}:
+            self._set_origin(size, 1 - choices.either(("zeroth", str(size)), True, "entries are numbered from 0"))
+        last = size + self.origin(size) - 1
+        for high in dict.fromkeys(positions.highs):
+            spare = last - high
+            if (spare.is_number and spare < 0) or lowest < self.origin(size):
+                raise MisfitError(f"an index runs from {lowest} to {high} over {size} entries")
+            if not spare.is_nonnegative and not high.is_number and all(s.is_positive for s in spare.free_symbols):
+                self.bounds.append(from_size(high) <= from_size(last))
+
+
+def _depth(index: Term) -> tuple[int, str]:
+    return sum(part.op == "index" for part in index.free), index.name
+
+
+def _furthest(ends: list[Size]) -> list[Size]:
+    """Those that no other is known to pass."""
+    distinct = list(dict.fromkeys(ends))
+    return [end for end in distinct if not any((other - end).is_number and other - end > 0 for other in distinct)]

@@ -1,0 +1,195 @@
+"""What a link states: a relation, or one up to a constant, a factor or a remainder, or an equality of minimisers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivations.terms import Term, all_of, derivative, eq, iff, minimises, renamed, substitute, symbol
+from verify.reading.meaning import algebra
+from verify.reading.meaning.applications import dummy, parameter_form
+from verify.reading.meaning.choices import Option, UnsupportedError
+from verify.reading.meaning.conditions import SIGNS, related
+from verify.reading.meaning.names import named_value
+from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.series import reaching
+from verify.reading.notation.names import Alphabet, Form
+from verify.reading.notation.rewriting import ZERO, listed, mapped, unwrapped
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import Chain, Group, Name, Node, Number, Operator, Product, Script, Sum, walk
+
+_CONSTANTS = ("const", "constant", "Const", "const.", "cst", "cte")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two sides and a sign. `variables` are what the chain is a function of, where it says."""
+
+    left: Node
+    sign: str
+    right: Node
+    variables: tuple[Node, ...] = ()
+    arguments: tuple[Node, ...] = ()  # with those that are given
+
+
+def statement(scope: Scope, link: Comparison) -> Term:
+    sides = link.left, link.right
+    if link.sign == "propto" or any(map(has_constant, sides)):
+        return _up_to(scope, link)
+    if link.sign not in SIGNS:
+        raise UnsupportedError(f"the relation {link.sign} is not checked")
+    if remainders := [found for side in sides for found in remainders_in(side)]:
+        return _expansion(scope, link, remainders)
+    optima = [_optimum(scope, side) for side in sides]
+    if any(optima):
+        return _same_optimum(scope, link, optima)
+    return related(scope, link.sign, scope.value(link.left), scope.value(link.right))
+
+
+def _is_constant(node: Node) -> bool:
+    return getattr(node, "text", None) in _CONSTANTS
+
+
+def has_constant(node: Node) -> bool:
+    return any(map(_is_constant, walk(node)))
+
+
+def _without_constant(node: Node) -> Node:
+    if isinstance(node, Sum) and any(map(_is_constant, node.terms)):
+        return replace(node, terms=tuple(ZERO if _is_constant(term) else term for term in node.terms))
+    if has_constant(node):
+        raise UnsupportedError("a constant is understood only where it is added")
+    return node
+
+
+def _up_to(scope: Scope, link: Comparison) -> Term:
+    """f = g + const says that f(x) − f(x′) = g(x) − g(x′), and f ∝ g that f(x) g(x′) = g(x) f(x′)."""
+    if link.sign not in ("=", "propto"):
+        raise UnsupportedError("an inequality up to a constant is not checked")
+    left, right = algebra.alike(scope, "compare", *(scope.value(_without_constant(side)) for side in (link.left, link.right)))
+    if not left.is_scalar:
+        raise UnsupportedError("only scalars are compared up to a constant")
+    moving = _moving(scope, link, left, right)
+    left, right = scope.sizes.fresh(left), scope.sizes.fresh(right)
+    others = {variable: renamed(variable, f"{{{variable.name}}}'") for variable in map(scope.sizes.fresh, moving)}
+    left_there, right_there = substitute(left, others), substitute(right, others)
+    if link.sign == "propto":
+        return eq(left * right_there, right * left_there)
+    return eq(left - left_there, right - right_there)
+
+
+def _moving(scope: Scope, link: Comparison, left: Term, right: Term) -> list[Term]:
+    """What the constant must not depend on."""
+    shared = sorted((part for part in left.free & right.free if part.op == "symbol"), key=lambda part: part.name)
+    stated, given = (
+        [part for part in shared if names & {key.ident.plain for key in scope.sources.get(part.name, ())}]
+        for names in (scope.context.names(*link.variables), scope.context.names(*link.arguments))
+    )
+    if not shared:
+        raise UnsupportedError("the two sides have no variable in common")
+    if not stated:
+        scope.unsure.append("the text does not say what the constant may depend on")
+    groups = dict.fromkeys([tuple(stated), *((part,) for part in given)] if stated else [(part,) for part in shared])
+    options = [Option(tuple(p.name for p in group), f"the constant does not depend on {', '.join(p.name for p in group)}") for group in groups]
+    names = scope.choices.choose("constant in", options)
+    return [part for part in shared if part.name in names]
+
+
+def _remainder(node: Node) -> Iterator[tuple[int, Group]]:
+    if isinstance(node, Product):
+        for at, (head, bracket) in enumerate(zip(node.factors, node.factors[1:], strict=False)):
+            if isinstance(head, Name) and head.text in ("O", "o") and isinstance(bracket, Group) and bracket.open == "(":
+                yield at, bracket
+
+
+def remainders_in(node: Node) -> list[tuple[Name, Node]]:
+    """Each O(·) or o(·), with what is inside it."""
+    found = ((part.factors[at], bracket.body) for part in walk(node) if isinstance(part, Product) for at, bracket in _remainder(part))
+    return [(head, inside) for head, inside in found if isinstance(head, Name)]
+
+
+def _without_remainders(node: Node) -> Node:
+    return ZERO if any(_remainder(node)) else mapped(node, _without_remainders)
+
+
+def _order(alphabet: Alphabet, head: Name, inside: Node) -> tuple[Form, int]:
+    """The small quantity, and the first order that is not claimed."""
+    inside = inside.factors[0] if isinstance(inside, Product) else inside
+    form, power = alphabet.split(inside)
+    if form is None:
+        base, power = (inside.base, inside.sup) if isinstance(inside, Script) else (inside, None)
+        form = alphabet.form(base.body) if isinstance(base, Group) and base.open in "‖|" else None
+    if form is None or form.ident.letter in alphabet.sizes or not (power is None or isinstance(power, Number) and power.text in "1234"):
+        raise UnsupportedError(f"{head.text}({spell(inside)}) is not a power of something small", "approximation")
+    return form, (int(power.text) if isinstance(power, Number) else 1) + (head.text == "o")
+
+
+def _expansion(scope: Scope, link: Comparison, remainders: Sequence[tuple[Name, Node]]) -> Term:
+    """With O(εᵏ) on a side, the sides and their first k − 1 derivatives agree where ε is 0."""
+    orders = [_order(scope.alphabet, *remainder) for remainder in remainders]
+    small, order = min(orders, key=lambda pair: pair[1])
+    if link.sign != "=" or len({form for form, _ in orders}) > 1:
+        raise UnsupportedError("this use of O(·) is not checked", "approximation")
+    scale, whole = symbol(r"{\tau}"), named_value(scope, small)
+    with scope.binding({small: scale if whole.is_scalar else scale * whole}):
+        left, right = algebra.alike(scope, "equate", *(scope.value(_without_remainders(side)) for side in (link.left, link.right)))
+    scope.notes.append(f"the sides are compared up to order {order - 1} in {small.latex}")
+    parts = [eq(*(substitute(side, {scale: 0}) for side in (left, right)))]
+    for _ in range(order - 1):
+        parts.append(eq(derivative(left, scale, 0), derivative(right, scale, 0)))
+        left, right = derivative(left, scale), derivative(right, scale)
+    return all_of(*parts)
+
+
+def _optimum(scope: Scope, side: Node) -> Operator | None:
+    side = unwrapped(side)
+    if isinstance(side, Sum) and side.signs[0] == "+" and _is_optimum(side.terms[0]):
+        side = reaching(scope, side).terms[0]
+    return side if isinstance(side, Operator) and _is_optimum(side) else None
+
+
+def _is_optimum(node: Node) -> bool:
+    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
+
+
+def optimum_variables(node: Operator) -> tuple[Node, ...]:
+    sub = node.sub.sides[0] if isinstance(node.sub, Chain) and node.sub.relations[0].sign == "in" else node.sub
+    return () if sub is None else listed(unwrapped(sub))
+
+
+def _objective(scope: Scope, node: Operator) -> tuple[list[Term], Term]:
+    """The variables and what is least at the optimum."""
+    whole_space = not isinstance(node.sub, Chain) or r"\mathbb{R}" in spell(node.sub)
+    if not optimum_variables(node) or not whole_space:
+        raise UnsupportedError("only an optimum over all values of named variables is checked")
+    forms = [parameter_form(scope, variable)[0] for variable in optimum_variables(node)]
+    outer = scope.stance
+    scope.stance = replace(outer, opaque=outer.opaque | {form.ident.plain for form in forms})
+    try:
+        variables, value = [named_value(scope, form) for form in forms], scope.value(node.body)
+    finally:
+        scope.stance = outer
+    if not value.is_scalar or any(variable.op != "symbol" for variable in variables):
+        raise UnsupportedError("only a scalar is minimised, and only over whole symbols")
+    return variables, value if node.name == "argmin" else -value
+
+
+def _same_optimum(scope: Scope, link: Comparison, optima: Sequence[Operator | None]) -> Term:
+    if link.sign != "=":
+        raise UnsupportedError("only the equality of optima is checked")
+    scope.unsure.append("an optimum may be meant over a smaller set")
+    objectives = [_objective(scope, node) for node in optima if node is not None]
+    fresh = scope.sizes.fresh
+    (variables, first), (others, second) = objectives[0], objectives[-1]
+    if [fresh(v) for v in variables] != [fresh(v) for v in others]:
+        raise UnsupportedError("the two optima are over different variables")
+    if len(objectives) == 2:
+        return _increasing_image(scope, list(map(fresh, variables)), fresh(first), fresh(second))
+    if len(variables) > 1:
+        raise UnsupportedError("an optimum over several variables is not checked")
+    variable, point = algebra.alike(scope, "equate", variables[0], scope.value(link.right if optima[0] else link.left))
+    return minimises(point, fresh(first), variable)
+
+
+def _increasing_image(scope: Scope, variables: list[Term], first: Term, second: Term) -> Term:
+    """Two objectives have the same minimisers if they rank any two points alike."""
+    others = {variable: dummy(scope, variable, variable.name) for variable in variables}
+    return iff(first <= substitute(first, others), second <= substitute(second, others))

@@ -1,0 +1,315 @@
+r"""Names. A mark on a letter is part of its name (`\hat\beta_{ols}`), an index (`x_j^{(i)}`) or an operation (`X^T`).
+
+Which it is depends on the whole document, whose habits an `Alphabet` holds.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from verify.reading.notation.rewriting import bound_letters, is_dots, is_letter, listed, unwrapped
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import (
+    Accent,
+    Chain,
+    Group,
+    Items,
+    Mark,
+    Name,
+    Node,
+    Number,
+    Operator,
+    Product,
+    Script,
+    Sum,
+    children,
+    walk,
+)
+
+_FONT_COMMANDS = {"calligraphic": r"\mathcal", "blackboard": r"\mathbb", "fraktur": r"\mathfrak"}
+_INDEX_RUNS = ("abcd", "ijklmn", "pqrs", "uv")  # two letters of one run make a pair of indices
+
+
+class Ident(NamedTuple):
+    """A name without its indices. `label` is the LaTeX of the scripts that belong to the name."""
+
+    letter: str
+    accents: tuple[str, ...] = ()
+    label: str = ""
+    bold: bool = False
+
+    @property
+    def plain(self) -> "Ident":
+        """Authors are loose with bold type, so names are filed without it."""
+        return self._replace(bold=False)
+
+    @property
+    def is_word(self) -> bool:
+        return len(self.letter) > 1 and self.letter[0].isalpha() and self.letter[1] != "'"
+
+    @property
+    def is_capital(self) -> bool:
+        return not self.is_word and self.letter.lstrip("\\")[:1].isupper()
+
+    @property
+    def is_decorated(self) -> bool:
+        return bool(self.accents or self.label)
+
+    @property
+    def capital(self) -> "Ident":
+        """The matrix that goes with a small letter."""
+        slash = self.letter.startswith("\\")
+        return self._replace(letter=self.letter[:slash] + self.letter[slash:].capitalize())
+
+    @property
+    def latex(self) -> str:
+        text = rf"\mathrm{{{self.letter}}}" if self.is_word else self.letter
+        if self.bold:
+            text = rf"\boldsymbol{{{text}}}" if text.startswith("\\") else rf"\mathbf{{{text}}}"
+        for accent in self.accents:
+            text = rf"\{accent}{{{text}}}"
+        return text + self.label
+
+
+class Key(NamedTuple):
+    """What has one kind and one shape: `x`, the family `x_i`, the family `x^{(i)}` and `x_0` are four keys."""
+
+    ident: Ident
+    pattern: str = ""
+
+    @property
+    def plain(self) -> "Key":
+        return Key(self.ident.plain, self.pattern)
+
+    @property
+    def twin(self) -> "Key":
+        return Key(self.ident._replace(bold=not self.ident.bold), self.pattern)
+
+    @property
+    def is_family(self) -> bool:
+        return "•" in self.pattern
+
+
+class Form(NamedTuple):
+    """A name as written, with the positions in its subscript and the sample in its superscript."""
+
+    ident: Ident
+    sub: tuple[Node, ...] = ()
+    sample: Node | None = None
+
+    @property
+    def positions(self) -> tuple[Node, ...]:
+        return self.sub if self.sample is None else (self.sample, *self.sub)
+
+    @property
+    def bare(self) -> "Form":
+        return Form(self.ident)
+
+    @property
+    def plain(self) -> "Form":
+        return self._replace(ident=self.ident.plain)
+
+    @property
+    def key(self) -> Key:
+        marks = ["•" if not isinstance(position, Number) else position.text for position in self.positions]
+        sample = "" if self.sample is None else f"^{marks.pop(0)}"
+        return Key(self.ident, sample + "".join(f"_{mark}" for mark in marks))
+
+    @property
+    def family(self) -> Key:
+        """The key of the same name with indices for its numbers."""
+        return Key(self.ident, ("" if self.sample is None else "^•") + "_•" * len(self.sub))
+
+    @property
+    def latex(self) -> str:
+        text = self.ident.latex
+        if self.positions and self.ident.label:
+            text = f"{{{text}}}"
+        text += f"_{{{','.join(map(spell, self.sub))}}}" if self.sub else ""
+        return text + ("" if self.sample is None else f"^{{({spell(self.sample)})}}")
+
+
+@dataclass
+class Alphabet:
+    """The letters that a document uses as indices and as sizes, and what it means by a prime."""
+
+    indices: set[str] = field(default_factory=lambda: set("ijk"))
+    sizes: set[str] = field(default_factory=set)
+    families: set[str] = field(default_factory=set)  # letters that carry an index somewhere
+    raised: set[tuple[str, str]] = field(default_factory=set)  # (letter, index) where `x^t` is no power
+    primes_transpose: bool = False
+    subscripts: dict[Ident, Node] = field(default_factory=dict)  # the subscript behind each label
+    _forms: dict[Node, tuple[Form | None, Node | None]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, nodes: Iterable[Node]) -> "Alphabet":
+        alphabet, everything = cls(), [part for node in nodes for part in walk(node)]
+        for part in everything:
+            alphabet._note_ranges(part)
+        for part in everything:
+            alphabet._note_scripts(part)
+        return alphabet
+
+    def _note_ranges(self, node: Node) -> None:
+        if isinstance(node, Operator) and (letters := bound_letters(node)):
+            self.indices.update(letter.text for letter in letters)
+            self.sizes.update(_letters(node.sup))
+        elif isinstance(node, Chain):
+            last = listed(node.sides[-1].body if isinstance(node.sides[-1], Group) else node.sides[-1])
+            if any(map(is_dots, last)) and isinstance(last[0], Number):
+                self.indices.update(_letters(node.sides[0]))
+                self.sizes.update(_letters(last[-1]))
+            for side in node.sides:
+                self._note_iterate(side)
+        elif isinstance(node, Script) and isinstance(node.base, Name) and node.base.font == "blackboard":
+            self.sizes.update(_letters(node.sup))
+        elif isinstance(node, Items | Sum):
+            for before, item in pairwise(node.items if isinstance(node, Items) else node.terms):
+                if is_dots(before):
+                    scripts = [part for part in walk(item) if isinstance(part, Script)]
+                    self.sizes.update(letter for part in scripts for letter in _letters(part.sub) - self.indices)
+
+    def _note_iterate(self, side: Node) -> None:
+        """A side such as `x_{t+1}` or `x^{k+1}` shows that t or k counts steps."""
+        if isinstance(side, Script) and (base := _ident(side.base)):
+            for script in (side.sub, side.sup):
+                step = None if script is None else unwrapped(script)
+                if isinstance(step, Sum) and step.signs == ("+", "+") and isinstance(step.terms[1], Number):
+                    counters = _letters(step) & set("ijklmnrst")
+                    self.indices.update(counters)
+                    if script is side.sup and script is step and not base.is_capital:
+                        self.raised.update((base.letter, counter) for counter in counters)
+
+    def _note_scripts(self, node: Node) -> None:
+        if isinstance(node, Script) and (base := _ident(node.base)):
+            if node.sub is not None and any(isinstance(p, Number) or self.is_index(p) for p in _split(node.sub)):
+                self.families.add(base.letter)
+        elif isinstance(node, Product):
+            for first, second in pairwise(node.factors):
+                if isinstance(first, Script) and isinstance(first.sup, Mark) and first.sup.text == "'":
+                    gram = _ident(first.base) is not None and _ident(first.base) == _ident(second)
+                    self.primes_transpose |= gram or (isinstance(first.base, Group) and _is_matrix_like(first.base))
+
+    def is_index(self, node: Node) -> bool:
+        return isinstance(node, Name) and not node.font and (node.text.rstrip("'") in self.indices or "§" in node.text)
+
+    def form(self, node: Node) -> Form | None:
+        """The name that a node is, if it is no more than a name."""
+        form, operation = self.split(node)
+        return form if operation is None else None
+
+    def split(self, node: Node) -> tuple[Form | None, Node | None]:
+        """The name in a node, and the superscript that operates on it."""
+        if not isinstance(node, Name | Accent | Script):
+            return None, None
+        if node not in self._forms:
+            self._forms[node] = self._split(node)
+        return self._forms[node]
+
+    def _split(self, node: Node) -> tuple[Form | None, Node | None]:
+        if not isinstance(node, Script):
+            return (Form(ident) if (ident := _ident(node)) else None), None
+        form = self.form(node.base)
+        if form is None or (node.sub is not None and form.sub):
+            return None, None
+        if node.sub is not None:
+            form = self._with_subscript(form, node.sub)
+        return (form, None) if node.sup is None else self._with_superscript(form, node.sup)
+
+    def _with_subscript(self, form: Form, sub: Node) -> Form:
+        items = _split(sub)
+        texts = [item.text for item in items if isinstance(item, Name)]
+        paired = len(items) == 2 and any(len(texts) == 2 and set(texts) <= set(run) for run in _INDEX_RUNS)
+        placed = [paired or self._is_position(item, form.ident, len(items) > 1) for item in items]
+        if isinstance(sub, Product) and not all(placed):
+            items, placed = (sub,), [False]
+        label = ",".join(spell(item) for item, position in zip(items, placed, strict=True) if not position)
+        positions = tuple(item for item, position in zip(items, placed, strict=True) if position)
+        ident = form.ident._replace(label=form.ident.label + f"_{{{label}}}") if label else form.ident
+        if label:
+            self.subscripts[ident.plain] = sub
+        return Form(ident, positions, form.sample)
+
+    def _is_position(self, node: Node, base: Ident, several: bool = False) -> bool:
+        if isinstance(node, Sum):
+            return node.signs[0] == "+" and all(self._is_position(term, base, several) for term in node.terms)
+        if isinstance(node, Name) and not node.font and (node.text in self.sizes or node.text in ("n", "m", "l")):
+            return several or self.is_index(node) or base.letter in self.families
+        if isinstance(node, Mark):
+            return several and node.text in (":", "cdot", "*")
+        return self.is_index(node) or (isinstance(node, Number) and node.text.isdigit())
+
+    def _with_superscript(self, form: Form, sup: Node) -> tuple[Form, Node | None]:
+        if isinstance(sup, Product) and len(sup.factors) == 2 and isinstance(sup.factors[0], Mark):
+            marked, operation = self._with_superscript(form, sup.factors[0])
+            return (marked, sup.factors[1]) if operation is None else (form, sup)
+        if form.sample is None and (sample := self._sample(form.ident, sup)) is not None:
+            return form._replace(sample=sample), None
+        if isinstance(sup, Mark) and sup.text.startswith("'"):
+            transposes = self.primes_transpose and sup.text == "'"
+            return (form, sup) if transposes else (_labelled(form, sup.text), None)
+        named = isinstance(sup, Name) and not is_letter(sup)
+        bracketed = isinstance(sup, Group) and (sup.open == "[" or (sup.open == "(" and isinstance(sup.body, Name)))
+        if named or bracketed or (isinstance(sup, Mark) and sup.text == "*"):
+            return _labelled(form, f"^{{{spell(sup)}}}"), None
+        return form, sup
+
+    def _sample(self, base: Ident, sup: Node) -> Node | None:
+        if isinstance(sup, Group) and sup.open == "(":
+            terms = sup.body.terms if isinstance(sup.body, Sum) and sup.body.signs[0] == "+" else (sup.body,)
+            simple = all(isinstance(term, Number) or is_letter(term) for term in terms)
+            return sup.body if simple and base.letter != "e" or is_letter(sup.body) else None
+        counter = sup.terms[0] if isinstance(sup, Sum) and sup.signs[0] == "+" else sup
+        if not isinstance(counter, Name) or base.letter == "e":
+            return None
+        stepped = counter.text in {index for _, index in self.raised} and base.letter not in _RATES
+        return sup if (stepped and not base.is_capital) or (sup == counter and _is_data(base, counter)) else None
+
+    def forms(self, node: Node) -> Iterator[Form]:
+        """Every name in a node but for those in indices, labels and limits."""
+        form, operation = self.split(node)
+        if form is not None:
+            yield form
+        if form is None or operation is not None:
+            inner = children(node) if operation is None else (operation,)
+            if isinstance(node, Operator) and bound_letters(node):
+                inner = (node.body,)
+            for child in inner:
+                yield from self.forms(child)
+
+
+_RATES = (r"\gamma", r"\beta", r"\rho", r"\lambda", r"\alpha", r"\eta", "q", "r", "c")
+
+
+def _is_data(base: Ident, index: Name) -> bool:
+    return base.letter in ("x", "y", "z") and index.text == "i"
+
+
+def _labelled(form: Form, mark: str) -> Form:
+    return form._replace(ident=form.ident._replace(label=form.ident.label + mark))
+
+
+def _ident(node: Node) -> Ident | None:
+    if isinstance(node, Accent):
+        inner = _ident(node.body)
+        return inner and inner._replace(accents=(*inner.accents, node.kind))
+    if not isinstance(node, Name):
+        return None
+    font = _FONT_COMMANDS.get(node.font)
+    return Ident(f"{font}{{{node.text}}}" if font else node.text, bold=node.font == "bold")
+
+
+def _split(sub: Node) -> tuple[Node, ...]:
+    if isinstance(sub, Product) and not any(sub.operators):
+        return sub.factors
+    return listed(sub)
+
+
+def _letters(node: Node | None) -> set[str]:
+    found = () if node is None else walk(node)
+    return {part.text for part in found if isinstance(part, Name) and is_letter(part) and not part.font}
+
+
+def _is_matrix_like(group: Group) -> bool:
+    return any(letter.isupper() for letter in _letters(group))

@@ -1,0 +1,159 @@
+"""Rewriting syntax trees: one spelling for each name, and substitution of indices."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields, replace
+from functools import lru_cache
+from typing import Any
+
+from verify.reading.document import Span
+from verify.reading.syntax.tree import (
+    Accent,
+    Chain,
+    Group,
+    Items,
+    Mark,
+    Name,
+    Node,
+    Number,
+    Operator,
+    Product,
+    Script,
+    Sum,
+    walk,
+)
+
+NOWHERE = Span(0, 0)
+ZERO, ONE, TWO = (Number(digit, span=NOWHERE) for digit in "012")
+MINUS_ONE = Sum((ONE,), ("-",), span=NOWHERE)
+BINDERS = ("sum", "prod")
+
+_TWINS = {r"\varepsilon": r"\epsilon", r"\vartheta": r"\theta"}
+
+
+def name(text: str, font: str = "") -> Name:
+    return Name(text, font, span=NOWHERE)
+
+
+def product(factors: Iterable[Node], operators: Iterable[str]) -> Node:
+    """The product of one or more factors."""
+    parts = tuple(factors)
+    if len(parts) == 1:
+        return parts[0]
+    return Product(parts, tuple(operators), span=Span(parts[0].span.start, parts[-1].span.end))
+
+
+def is_dots(node: Node) -> bool:
+    return isinstance(node, Mark) and node.text in ("dots", "vdots", "ddots")
+
+
+def is_letter(node: Node | None) -> bool:
+    return isinstance(node, Name) and (len(node.text.rstrip("'")) == 1 or node.text.startswith(("\\", "§")))
+
+
+def unwrapped(node: Node) -> Node:
+    """Without the round or square brackets around it."""
+    while isinstance(node, Group) and node.open + node.close in ("()", "[]"):
+        node = node.body
+    return node
+
+
+def listed(node: Node) -> tuple[Node, ...]:
+    return node.items if isinstance(node, Items) else (node,)
+
+
+def is_zero(node: Node) -> bool:
+    return isinstance(node, Number | Name) and node.text == "0"
+
+
+def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The node with `change` applied to each of its children."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, Node):
+            return change(value)
+        return tuple(map(changed, value)) if isinstance(value, tuple) else value
+
+    slots = {slot.name: changed(getattr(node, slot.name)) for slot in fields(node)[1:] if slot.compare}
+    return replace(node, **slots)
+
+
+def replaced(node: Node, table: Mapping[Node, Node]) -> Node:
+    """Every occurrence of a key replaced by its value, outermost first."""
+    return table[node] if node in table else mapped(node, lambda child: replaced(child, table))
+
+
+def bound_letters(operator: Operator) -> tuple[Name, ...]:
+    r"""The indices that a sum or product binds: i and j in `\sum_{i,j}`, `\sum_{ij}` and `\sum_{i=1}^n`."""
+    if operator.name not in BINDERS or operator.sub is None:
+        return ()
+    found: list[Name] = []
+    for part in listed(operator.sub):
+        if isinstance(part, Chain):
+            part = part.sides[len(part.sides) == 3 and part.relations[0].sign in ("<", "<=")]
+        letters = part.factors if isinstance(part, Product) else listed(part)
+        found += [letter for letter in letters if isinstance(letter, Name) and is_letter(letter)]
+    return tuple(dict.fromkeys(found))
+
+
+def reindexed(node: Node, table: Mapping[Node, Node]) -> Node:
+    """Free indices replaced by positions. A sum that would capture one of them has its own index primed."""
+    if not table or node in table:
+        return table.get(node, node)
+    if isinstance(node, Operator) and (letters := bound_letters(node)):
+        taken = {part for position in table.values() for part in walk(position)}
+        table = {index: position for index, position in table.items() if index not in letters}
+        table |= {letter: name(letter.text + "'") for letter in letters if letter in taken and table}
+    return mapped(node, lambda child: reindexed(child, table))
+
+
+def tidy(node: Node) -> Node:
+    r"""One tree for `\hat{y_i}` and `\hat{y}_i`, for `\vec x` and `\mathbf{x}`, for `{x^{(i)}}_j` and `x_j^{(i)}`."""
+    node = mapped(node, tidy)
+    if isinstance(node, Name):
+        font = "" if node.font in ("roman", "sans") and is_letter(node) else node.font
+        return replace(node, text=_TWINS.get(node.text, node.text), font=font)
+    if isinstance(node, Accent):
+        return _tidy_accent(node)
+    return _tidy_script(node) if isinstance(node, Script) else node
+
+
+def _tidy_accent(node: Accent) -> Node:
+    body = node.body
+    if isinstance(body, Script) and (node.kind != "bar" or body.sup is None):
+        return replace(body, base=_tidy_accent(replace(node, body=body.base)), span=node.span)
+    return _bold(body, node.span) if node.kind in ("vec", "underline") else node
+
+
+def _bold(node: Node, span: Span) -> Node:
+    if isinstance(node, Accent):
+        return replace(node, body=_bold(node.body, node.body.span), span=span)
+    if isinstance(node, Name | Number):
+        return Name(node.text, "bold", span=span)
+    return Accent("vec", node, span=span)
+
+
+def _tidy_script(node: Script) -> Script:
+    base = node.base
+    if isinstance(base, Script) and (base.sub is None or node.sub is None) and (base.sup is None or node.sup is None):
+        node = Script(base.base, base.sub or node.sub, base.sup or node.sup, span=node.span)
+    if isinstance(node.sub, Number) and len(node.sub.text) == 2 and node.sub.text.isdigit():
+        digits = tuple(Number(digit, span=node.sub.span) for digit in node.sub.text)
+        node = replace(node, sub=Product(digits, ("",), span=node.sub.span))
+    return replace(node, sub=_plain(node.sub), sup=_plain(node.sup))
+
+
+def _plain(script: Node | None) -> Node | None:
+    r"""`\mathbf{w_i^T}` makes the index and the T bold along with the letter."""
+    if isinstance(script, Name) and script.font == "bold":
+        if script.text.isdigit():
+            return Number(script.text, span=script.span)
+        return replace(script, font="") if script.text in "ijklnmtT" else script
+    if isinstance(script, Group | Sum | Product):
+        return mapped(script, lambda child: _plain(child) or child)
+    return script
+
+
+@lru_cache(maxsize=1 << 12)
+def parts(node: Node) -> frozenset[Node]:
+    """The names, scripts and accents in a node, for asking what it mentions."""
+    return frozenset(part for part in walk(node) if isinstance(part, Name | Script | Accent))

@@ -1,0 +1,116 @@
+"""A document as a run of sentences, each with its formulas in place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from verify.reading.document import Block, Directive, Formula, Heading, Prose
+from verify.reading.prose.cues import AFTERTHOUGHT, DISPLAY, INLINE, TRAILING
+from verify.reading.syntax import parse
+from verify.reading.syntax.tree import Parsed
+
+_LONGEST = 40  # formulas in one sentence; a longer run is cut, which keeps the work linear
+_PLACEHOLDERS = re.compile("[\ue000-\ue003]")
+_ENDS = re.compile(r"(\n\n|[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bi\.i\.d)[.!?](?=\s|$))")
+_LEADS_ON = re.compile(r"[\s,]*(?:[a-z]|[,，])")
+
+
+@dataclass
+class Sentence:
+    """`text` has one placeholder for each formula."""
+
+    text: str = ""
+    formulas: list[Parsed] = field(default_factory=list)
+    starts_paragraph: bool = False
+    ends_paragraph: bool = False
+    before: str = ""  # the sentences that lead up to it
+    after: str = ""  # the next sentence
+
+    @property
+    def places(self) -> list[int]:
+        return [match.start() for match in _PLACEHOLDERS.finditer(self.text)]
+
+
+Passage = Sentence | Heading | Directive
+
+
+class _Cutter:
+    """A blank line beside a displayed formula ends nothing: the formula belongs to the words around it."""
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self.current = Sentence(starts_paragraph=True)
+        self.broken = False  # a blank line has been seen, and what follows will show what it ends
+
+    def cut(self, *, paragraph: bool) -> None:
+        if self.current.text.strip():
+            self.passages.append(self.current)
+            self.current = Sentence()
+        if paragraph:
+            self.current.starts_paragraph = True
+            last = next((passage for passage in reversed(self.passages[-3:]) if isinstance(passage, Sentence)), None)
+            if last is not None:
+                last.ends_paragraph = True
+        self.broken = False
+
+    def add_words(self, text: str) -> None:
+        for piece in _ENDS.split(_PLACEHOLDERS.sub(" ", text)):
+            if piece == "\n\n":
+                self.broken = True
+            elif _ENDS.fullmatch(piece):
+                self.current.text += piece
+            elif piece.strip():
+                self._before_words(piece)
+                self.current.text += piece
+            elif self.current.text:
+                self.current.text += piece
+
+    def _before_words(self, words: str) -> None:
+        text = self.current.text.rstrip()
+        if text.rstrip(".。").endswith(DISPLAY):
+            belongs = AFTERTHOUGHT.match(words) or (text.endswith(DISPLAY) and (TRAILING.match(words) or _LEADS_ON.match(words)))
+            if not belongs:
+                self.cut(paragraph=self.broken and words.lstrip()[:1].isupper())
+        elif self.broken or text.endswith(tuple(".。!?！？")) and _ENDS.search(text[-8:] + " ", max(len(text[-8:]) - 1, 0)):
+            self.cut(paragraph=self.broken)
+        self.broken = False
+
+    def add_formula(self, formula: Formula) -> None:
+        if not formula.display:
+            ended = self.current.text.rstrip().endswith(DISPLAY)
+            self.cut(paragraph=self.broken) if ended else self._before_words("")
+        if len(self.current.formulas) >= _LONGEST:
+            self.cut(paragraph=False)
+        self.broken = False
+        self.current.text += DISPLAY if formula.display else INLINE
+        self.current.formulas.append(parse(formula))
+
+
+def passages(blocks: Iterable[Block]) -> list[Passage]:
+    cutter = _Cutter()
+    for block in blocks:
+        if isinstance(block, Prose):
+            cutter.add_words(block.text)
+        elif isinstance(block, Formula):
+            cutter.add_formula(block)
+        else:
+            cutter.cut(paragraph=isinstance(block, Heading))
+            cutter.passages.append(block)
+    cutter.cut(paragraph=True)
+    for run in _runs(cutter.passages):
+        for at, sentence in enumerate(run):
+            sentence.before = " ".join(other.text[-400:] for other in run[max(at - 3, 0) : at])
+            sentence.after = run[at + 1].text[:400] if at + 1 < len(run) else ""
+    return cutter.passages
+
+
+def _runs(found: list[Passage]) -> Iterator[list[Sentence]]:
+    """The sentences between one heading and the next."""
+    run: list[Sentence] = []
+    for passage in found:
+        if isinstance(passage, Heading):
+            yield run
+            run = []
+        elif isinstance(passage, Sentence):
+            run.append(passage)
+    yield run

@@ -1,0 +1,94 @@
+"""How a sentence presents each of its formulas, and the order in which to take them."""
+
+import re
+from dataclasses import dataclass
+
+from verify.reading.prose import cues
+from verify.reading.prose.cues import DISPLAY, INLINE, Cue
+from verify.reading.prose.remarks import masked
+from verify.reading.prose.sentences import Sentence
+
+_WINDOW = 300
+_BARE = re.compile(r"\W*(?:then|hence|so|thus|therefore|则|那么)?\W*(?:we have|it holds that|有)?\W*$", re.IGNORECASE)
+_REFERS_BACK = re.compile(r"\W*(?:however|but|unfortunately|this|that|it|which|the above|然而|但|可是|这|上式)", re.IGNORECASE)
+_OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Setting:
+    cue: Cue = Cue.NONE
+    standalone: bool = False  # displayed, or a paragraph by itself
+    bare: bool = False  # nothing but "Then" brings it in
+    denied: bool = False
+    loosely: bool = False  # the text says that something is dropped or approximated
+    stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
+    hinted: bool = False  # words nearby may hold a hypothesis
+    trailing: bool = False  # it explains the formula before it
+    labelled_case: bool = False
+    directed: str = ""  # the verb of a directive that stands before it
+
+
+def cue_of(words: str) -> Cue:
+    """The last cue in some words; of two that end together, the longer."""
+    found = [(m.end(), -m.start(), cue) for cue, pattern in cues.ROLES.items() for m in pattern.finditer(words)]
+    last = max(found, key=lambda match: match[:2], default=(0, 0, Cue.NONE))[2]
+    lasting = next((cue for cue in cues.LASTING if any(cue is match[2] for match in found)), last)
+    return lasting if last in (Cue.DERIVE, Cue.DEFINE) and (lasting is Cue.REWRITE or last is Cue.DERIVE) else last
+
+
+def _lead(sentence: Sentence, place: int) -> str:
+    """The words before a formula, back to the last displayed formula that they do not merely continue."""
+    text = sentence.text[max(place - _WINDOW, 0) : place]
+    while (last := text.rfind(DISPLAY)) >= 0:
+        if not cues.CONTINUING.fullmatch(text[last + 1 :]):
+            return text[last + 1 :]
+        text = text[:last]
+    return text
+
+
+def setting_of(sentence: Sentence, place: int) -> Setting:
+    text, display = sentence.text, sentence.text[place] == DISPLAY
+    alone = sentence.starts_paragraph and sentence.ends_paragraph and not re.search(r"\w", text)
+    lead = _lead(sentence, place)
+    if (display or alone) and not re.search(r"\w", lead):
+        earlier = sentence.before.rstrip()
+        lead = earlier[-_WINDOW:].rpartition(DISPLAY)[2] if earlier.endswith((":", "：")) or alone else lead
+    trail = text[place + 1 : place + _WINDOW].partition(DISPLAY)[0]
+    clause = trail if display else re.split(rf"[;；]|{INLINE}.*{INLINE}", trail)[0]
+    if (display or not re.search(r"\w", trail)) and _REFERS_BACK.match(sentence.after):
+        clause += " " + sentence.after.partition(DISPLAY)[0]
+    nearby = sentence.before[-_WINDOW:].rpartition(DISPLAY)[2]
+    cue = cue_of(lead + text[place])
+    if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail):
+        cue = Cue.CASE
+    return Setting(
+        cue=cue,
+        standalone=display or alone,
+        bare=cue is Cue.DERIVE and _BARE.fullmatch(lead) is not None,
+        denied=bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause)),
+        loosely=cues.LOOSELY.search(f"{lead} {trail}") is not None,
+        stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
+        hinted=cues.HINTS.search(masked(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}")[0]) is not None,
+        trailing=bool(DISPLAY in text[:place] and (cues.TRAILING.match(lead) or cues.AFTERTHOUGHT.match(lead))),
+        labelled_case=cues.LABELLED_CASE.search(lead) is not None or not re.search(r"[^\W\d]", text),
+    )
+
+
+def reading_order(sentence: Sentence) -> list[int]:
+    """What follows a formula under "where" or "if" is taken before it."""
+    places, text = sentence.places, sentence.text
+    order: list[int] = []
+    host = None  # the place in `order` of the formula that is being qualified
+    for at, place in enumerate(places):
+        gap = text[places[at - 1] + 1 : place] if at else ""
+        if at and host is None and sentence.formulas[at - 1].links and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap)):
+            host = len(order) - 1
+        continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or cues.CONTINUING.fullmatch(gap)
+        if host is not None and (not continues or cue_of(gap) in (Cue.DERIVE, Cue.REWRITE)):
+            host = None
+        if host is None:
+            order.append(at)
+        else:
+            order.insert(host, at)
+            host += 1
+    return order
