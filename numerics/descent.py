@@ -9,8 +9,10 @@ from numerics.design import Design
 from numerics.fits import Callback, Fit
 from numerics.inputs import EPS, Array, Data, Input, read_count, read_data, read_number, read_penalties, read_theta
 from numerics.objective import hessian_matrix, loss_and_gradient
+from numerics.units import column_sizes, exponents
 
 SMALL_ORDER = 200
+LARGEST_EXPONENT = 450
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +47,7 @@ def gradient_descent(
     penalties = read_penalties(lam, data.n)
     theta = np.zeros(data.n + data.intercept) if start is None else read_theta("start", start, data)
     max_iter, tol = read_count("max_iter", max_iter), read_number("tol", tol)
+    _require_representable(data)
     lipschitz = _lipschitz(data, penalties)
     step = 1 / (lipschitz or 1) if step is None else read_number("step", step, positive=True)
     stationarity = _stationarity(data, penalties)
@@ -98,12 +101,18 @@ def largest_eigenvalue(multiply: Callable[[Array], Array], order: int) -> float:
     return float(eigsh(operator, k=1, which="LA", v0=start, return_eigenvectors=False)[0])
 
 
+def _require_representable(data: Data) -> None:
+    """The iteration runs on the data as given, so their squares must neither overflow nor vanish."""
+    root = 1 if data.weights is None else np.sqrt(data.weights.max())
+    sizes = np.append(column_sizes(data.X), np.abs(data.y).max())
+    for j in np.flatnonzero(np.abs(exponents(sizes)) + np.abs(exponents(root)) > LARGEST_EXPONENT):
+        name = "y" if j == data.n else f"column {j} of X"
+        raise ValueError(f"the weighted squares of {name} are outside the range of float64; rescale it")
+
+
 def _lipschitz(data: Data, penalties: Array) -> float:
     homogeneous = Data(data.X, np.zeros(data.m), data.weights, data.intercept)
     order = data.n + data.intercept
-    with np.errstate(over="ignore", invalid="ignore"):
-        if not np.isfinite(data.weigh(data.y) @ data.y + data.weigh((data.X * data.X).sum(axis=1)).sum()):
-            raise ValueError("the squares of X or y overflow, so the loss cannot be evaluated; rescale them")
     if order <= SMALL_ORDER:
         return float(np.linalg.eigvalsh(hessian_matrix(data, penalties))[-1])
     return largest_eigenvalue(lambda v: loss_and_gradient(homogeneous, v, penalties)[1], order)

@@ -10,6 +10,7 @@ import numpy as np
 
 try:
     from sklearn.base import BaseEstimator, RegressorMixin
+    from sklearn.metrics import r2_score
     from sklearn.model_selection import check_cv
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
@@ -18,7 +19,7 @@ except ImportError as error:
 from numerics.direct import least_squares, ridge
 from numerics.fits import Fit
 from numerics.folds import fold_errors
-from numerics.inputs import Array, Input, read_count, read_data, read_grid, read_number, read_weights
+from numerics.inputs import Array, Data, Indices, Input, read_count, read_data, read_grid, read_number, read_weights
 from numerics.l1 import MAX_ITER, TOLERANCE, elastic_net, lasso
 from numerics.lasso_task import Task
 from numerics.leave_one_out import ridge_cv
@@ -92,17 +93,28 @@ class Ridge(_Linear):
 
 
 class RidgeCV(_Linear):
-    """Ridge at the one of `alphas` with the least leave-one-out error over all targets; None is `ridge_cv`'s grid."""
+    """Ridge at the best of `alphas` over all targets: by leave-one-out, or by mean R² over the folds of `cv`.
 
-    def __init__(self, alphas: Input = (0.1, 1.0, 10.0), *, fit_intercept: bool = True) -> None:
-        self.alphas, self.fit_intercept = alphas, fit_intercept
+    With leave-one-out, `alphas=None` is the default grid of `ridge_cv`.
+    """
+
+    def __init__(self, alphas: Input = (0.1, 1.0, 10.0), *, fit_intercept: bool = True, cv: Input = None) -> None:
+        self.alphas, self.fit_intercept, self.cv = alphas, fit_intercept, cv
 
     def _solve(self, X: Input, targets: list[Array], weights: Array | None) -> list[Any]:
-        alphas = None if self.alphas is None else read_grid(self.alphas, "alphas")
-        fits = self._each(ridge_cv, X, targets, weights, lams=alphas)
-        # scikit-learn divides the weighted sum of squares by the number of rows.
-        errors = np.mean([fit.errors for fit in fits], axis=0) * (1 if weights is None else weights.mean())
-        self.alpha_, self.best_score_ = float(fits[0].lams[errors.argmin()]), -float(errors.min())
+        fits = []
+        if self.cv is None:
+            given = None if self.alphas is None else read_grid(self.alphas, "alphas")
+            fits = self._each(ridge_cv, X, targets, weights, lams=given)
+            # scikit-learn divides the weighted sum of squares by the number of rows.
+            scores = -np.mean([fit.errors for fit in fits], axis=0) * _total_weight(X, weights) / X.shape[0]
+            alphas = fits[0].lams
+        else:
+            alphas = read_grid(self.alphas, "alphas")
+            problems = [read_data(X, y, weights, self.fit_intercept) for y in targets]
+            splits = check_cv(self.cv).split(X, targets[0])
+            scores = np.mean([_r_squared(data, split, alphas) for split in splits for data in problems], axis=0)
+        self.alpha_, self.best_score_ = float(alphas[scores.argmax()]), float(scores.max())
         return fits if len(fits) == 1 else self._each(ridge, X, targets, weights, lam=self.alpha_)
 
 
@@ -172,6 +184,12 @@ class LassoCV(_Linear):
         best = errors.mean(axis=0).argmin()
         self.mse_path_, self.alpha_ = errors.T * unit * unit, float(self.alphas_[best])
         return self._each(lasso, X, targets, weights, lam=lams[best], tol=self.tol, max_iter=self.max_iter)
+
+
+def _r_squared(data: Data, split: tuple[Indices, Indices], alphas: Array) -> list[float]:
+    seen, held = map(data.rows, split)
+    fits = (ridge(seen.X, seen.y, alpha, intercept=data.intercept, weights=seen.weights) for alpha in alphas)
+    return [r2_score(held.y, fit.predict(held.X), sample_weight=held.weights) for fit in fits]
 
 
 def _total_weight(X: Input, weights: Array | None) -> float:

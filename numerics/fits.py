@@ -41,7 +41,8 @@ class Fit:
 
     def predict(self, X: Input) -> Array:
         """b + Xw. A Dask array gives a lazy Dask array."""
-        rows = X.reshape(X.shape[0], -1) if is_dask(X) else read_features(X, len(self.coef), self.names)
+        X = X[:, None] if is_dask(X) and X.ndim == 1 else X
+        rows = X if is_dask(X) else read_features(X, len(self.coef), self.names)
         prediction: Array = rows @ self.coef + self.intercept
         return prediction
 

@@ -115,6 +115,7 @@ def _packed(X: Matrix) -> Matrix:
 
 def read_features(X: Input, n: int, names: Names) -> Matrix:
     """New rows for a model of n columns. Named columns are matched by name; a 1-D X is one row unless n is 1."""
+    X = [X] if isinstance(X, numbers.Real) else X
     matrix, given = read_matrix(X), column_names(X)
     if n > 1 and np.ndim(X) == 1 and matrix.shape[0] == n:
         matrix, given = dense(matrix).T, tuple(map(str, X.index)) if _is_pandas(X) else None
@@ -157,6 +158,9 @@ def read_weights(weights: Input, m: int) -> Array | None:
     require_not_negative("weights", vector)
     if not vector.any():
         raise ValueError("weights are all zero, which leaves no data")
+    with np.errstate(over="ignore"):
+        if not np.isfinite(vector.sum()):
+            raise ValueError("weights add up to more than float64 can hold; rescale them")
     return vector
 
 

@@ -155,8 +155,11 @@ class Task:
         return Answer(w, self._sharpen(w, lam, gap), "lars", iterations)
 
     def _sharpen(self, w: Array, lam: float, gap: float) -> float:
+        """The plain gap, unless it fails only for want of a better dual point."""
         affordable = isinstance(self.data.X, np.ndarray) or self.design.m * np.count_nonzero(w) <= MOST_DENSE_CELLS
-        return min(gap, self.problem.sharp_gap(w, lam)) if gap > self.tol and lam and affordable else gap
+        if gap > self.tol > 0 and lam and affordable and (sharp := self.problem.sharp_gap(w, lam)) <= self.tol:
+            return sharp
+        return gap
 
     def _step(self, method: str, lam: float, w: Array, step: float | None, observe: Observer) -> tuple[Answer, float]:
         exponent = 2 * (self.units.x + self.units.root)
@@ -182,7 +185,7 @@ class Task:
             if method != "subgradient" or objective < least:
                 least, best, gap = objective, w, self.problem.gap(w, lam, correlations, squares)
             if gap <= self.tol or iterations == self.max_iter:
-                return Answer(best, gap, method, iterations)
+                return Answer(best, self._sharpen(best, lam, gap), method, iterations)
             w, iterations = next(iterates), iterations + 1
             if observe:
                 observe(w)

@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 
 from numerics.design import Design, Shift, row_blocks, safe_design
 from numerics.direct import SMALL_PROBLEM, fit_fields, solve, solve_normal
-from numerics.factors import Factor
+from numerics.factors import Factor, cholesky_factor
 from numerics.fits import DirectFit, warn
 from numerics.inputs import EPS, Array, Data, Input, read_data, read_grid
 from numerics.matrix_free import solve_dual
@@ -90,18 +90,27 @@ def _default_grid(squares: Array) -> Array:
 def _from_gram(data: Data, grid: Array) -> tuple[Array, float, Finish]:
     gram, moments = gram_matrix(data)
     values, vectors = np.linalg.eigh(gram)
-    sums, doubt = _by_columns(data, moments, values, vectors, grid)
-    return sums, doubt, lambda penalties: solve_normal(data, penalties, gram, moments)
+    amplification = _spread(values, grid)
+    factor = cholesky_factor(gram, np.zeros(data.n)) if EPS * amplification.max() > ACCURATE / 10 else None
+    if factor and EPS * factor.condition**2 < ACCURATE / 10:
+        # The columns differ only in scale, so the equilibrated factor still holds the small eigenvalues.
+        inverses, right = _jacobi_svd(factor.F)
+        values, vectors = inverses**-2.0, factor.F @ right / inverses
+        amplification = np.full(len(grid), factor.condition**2)
+    sums, least = _by_columns(data, moments, values, vectors, grid)
+    return sums, float(EPS * (amplification / least).max()), lambda lam: solve_normal(data, lam, gram, moments)
 
 
-def _by_columns(
-    data: Data, moments: Moments, values: Array, vectors: Array, grid: Array, power: float = 1
-) -> tuple[Array, float]:
-    """Σ s e² for each penalty from the eigenvectors of AᵀA, and an estimate of its relative error."""
+def _spread(values: Array, grid: Array) -> Array:
+    """The condition of AᵀA + λI for each penalty."""
+    top = values.max() + grid
+    return np.asarray(top / np.maximum(values.min() + grid, EPS**2 * top + np.finfo(float).tiny))
+
+
+def _by_columns(data: Data, moments: Moments, values: Array, vectors: Array, grid: Array) -> tuple[Array, Array]:
+    """Σ s e² and the least 1 − Sᵢᵢ for each penalty, from the eigenvectors of AᵀA."""
     shifted = values[:, None] + grid
-    if shifted.min() <= 0:
-        shifted = np.maximum(shifted, EPS**2 * (values.max() or 1))
-    shrink = 1 / shifted
+    shrink = 1 / np.where(shifted > 0, shifted, np.inf)
     rotated_coefs = shrink * (moments.cross @ vectors)[:, None]
     sums, least = np.zeros(len(grid)), np.ones(len(grid))
     for rows in row_blocks(data.m, BLOCK_ROWS):
@@ -115,7 +124,7 @@ def _by_columns(
         least = np.minimum(least, slack.min(axis=0))
         residuals /= slack
         sums += np.einsum("ij,ij->j", residuals, residuals)
-    return sums, float((EPS * (shifted.max(axis=0) / shifted.min(axis=0)) ** power / least).max())
+    return sums, least
 
 
 def _by_triangle(data: Data, grid: Array) -> tuple[Array, float]:
@@ -125,7 +134,8 @@ def _by_triangle(data: Data, grid: Array) -> tuple[Array, float]:
     _, values, right = linalg.svd(R[:, :-1], full_matrices=False)
     kept = values > np.linalg.norm(right * moments.noise, axis=1)
     kept[0] = True
-    return _by_columns(data, moments, values[kept] ** 2, right[kept].T, grid, power=0.5)
+    sums, least = _by_columns(data, moments, values[kept] ** 2, right[kept].T, grid)
+    return sums, float(EPS * (np.sqrt(_spread(values[kept] ** 2, grid)) / least).max())
 
 
 def _from_kernel(design: Design, grid: Array) -> tuple[Array, float, Finish]:
@@ -191,9 +201,13 @@ def _left_singular(design: Design, ones: Array) -> tuple[Array, Array]:
     rank = min(int(np.count_nonzero(np.abs(R.diagonal()) > 1)), design.m - design.intercept)
     if rank == 0:
         return np.zeros((design.m, 0)), np.zeros(0)
-    R = R[:rank] * noise[order]
-    # Full pivoting (joba=2) makes Jacobi's method accurate under any scaling of rows and columns.
-    values, _, right, work, _, failed = lapack.dgejsv(R.T, joba=2, jobu=3, jobv=0, jobr=0, jobp=0)
+    values, right = _jacobi_svd((R[:rank] * noise[order]).T)
+    return Q[:, :rank] @ right, values
+
+
+def _jacobi_svd(matrix: Array) -> tuple[Array, Array]:
+    """Singular values and right vectors. Full pivoting (joba=2) keeps them accurate under any scaling."""
+    values, _, right, work, _, failed = lapack.dgejsv(matrix, joba=2, jobu=3, jobv=0, jobr=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("the singular value decomposition of X did not converge")
-    return Q[:, :rank] @ right, values * (work[0] / work[1])
+    return values * (work[0] / work[1]), right

@@ -1,6 +1,6 @@
 """Least squares and ridge without an n × n matrix: the dual form for wide X, and LSQR for large sparse X."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
@@ -14,7 +14,7 @@ from numerics.refinement import Solution, backward_error
 DUAL_CONDITION = 1e4
 LSQR_ITERATIONS = 20_000
 # A penalty above this share of its column's squared length is one that LSQR can feel.
-FELT_PENALTY = 1e-6
+FELT_PENALTY = 1e-3
 
 
 def solve_dual(design: Design, penalties: Array, factor: Factor | None = None) -> Solution | None:
@@ -50,44 +50,49 @@ def solve_lsqr(design: Design, penalties: Array, metric: Array) -> Solution:
     So a random vector is then recovered from its image. The entries that do not come back belong to dependent
     columns, and those are solved again in the norm ‖w / metric‖.
     """
-    roots = np.sqrt(penalties)
     lengths = np.sqrt(design.squared_lengths + penalties)
     scale = np.divide(1, lengths, out=np.zeros(design.n), where=design.squared_lengths > 0)
-
-    def image(w: Array) -> Array:
-        return np.concatenate([design.times(w), roots * w])
-
-    def back(r: Array) -> Array:
-        return design.correlate(r[: design.m]) + roots * r[design.m :]
-
-    w, iterations, condition = _lsqr(image, back, np.concatenate([design.y, np.zeros(design.n)]), scale)
-    tied = np.zeros(design.n, dtype=bool)
-    if (penalties < FELT_PENALTY * design.squared_lengths).any():
+    target = np.concatenate([design.y, np.zeros(design.n)])
+    w, iterations, condition = _Stacked(design, np.sqrt(penalties)).solve(target, scale)
+    unfelt, tied = penalties < FELT_PENALTY * design.squared_lengths, np.zeros(design.n, dtype=bool)
+    felt = _Stacked(design, np.sqrt(penalties) * ~unfelt)
+    if unfelt.any():
         probe = scale * np.random.default_rng(0).standard_normal(design.n)
-        tied = np.abs(_lsqr(image, back, image(probe), scale)[0] - probe) > 1e-9 * scale
+        tied = np.abs(felt.solve(felt.times(probe), scale)[0] - probe) > 1e-9 * scale
     if tied.any():
-        least, more, _ = _lsqr(image, back, image(w * tied), tied * metric / (metric * lengths)[tied].max())
+        least, more, _ = felt.solve(felt.times(w * tied), tied * metric / (metric * lengths)[tied].max())
         w, iterations = np.where(tied, least, w), iterations + more
     rank = None if tied.any() and not penalties.all() else int(np.count_nonzero(lengths))
     return _solution(design, penalties, w, rank, condition, "lsqr", iterations)
 
 
-def _lsqr(
-    image: Callable[[Array], Array], back: Callable[[Array], Array], target: Array, scale: Array
-) -> tuple[Array, int, float]:
-    """The least-squares w that is least in ‖w / scale‖, refined once; the iterations; an estimate of the condition."""
-    from scipy.sparse.linalg import LinearOperator, lsqr
+@dataclass(frozen=True)
+class _Stacked:
+    """A on top of diag(roots)."""
 
-    operator = LinearOperator(
-        shape=(len(target), len(scale)),
-        dtype=np.dtype(np.float64),
-        matvec=lambda v: image(scale * v),
-        rmatvec=lambda r: scale * back(r),
-    )
-    size = float(linalg.norm(target)) or 1.0
-    first = lsqr(operator, target / size, atol=1e-10, btol=1e-10, conlim=0, iter_lim=LSQR_ITERATIONS // 2)
-    second = lsqr(operator, target / size, atol=EPS, btol=EPS, conlim=0, iter_lim=LSQR_ITERATIONS // 2, x0=first[0])
-    return size * scale * second[0], int(first[2] + second[2]), max(float(first[6]), 1.0)
+    design: Design
+    roots: Array
+
+    def times(self, w: Array) -> Array:
+        return np.concatenate([self.design.times(w), self.roots * w])
+
+    def correlate(self, r: Array) -> Array:
+        return self.design.correlate(r[: self.design.m]) + self.roots * r[self.design.m :]
+
+    def solve(self, target: Array, scale: Array) -> tuple[Array, int, float]:
+        """The least-squares w that is least in ‖w / scale‖, refined once; the iterations; a rough condition."""
+        from scipy.sparse.linalg import LinearOperator, lsqr
+
+        operator = LinearOperator(
+            shape=(len(target), len(scale)),
+            dtype=np.dtype(np.float64),
+            matvec=lambda v: self.times(scale * v),
+            rmatvec=lambda r: scale * self.correlate(r),
+        )
+        size, most = float(linalg.norm(target)) or 1.0, LSQR_ITERATIONS // 2
+        first = lsqr(operator, target / size, atol=1e-10, btol=1e-10, conlim=0, iter_lim=most)
+        second = lsqr(operator, target / size, atol=EPS, btol=EPS, conlim=0, iter_lim=most, x0=first[0])
+        return size * scale * second[0], int(first[2] + second[2]), max(float(first[6]), 1.0)
 
 
 def _solution(

@@ -58,16 +58,17 @@ class Solution:
 
 
 def backward_error(moments: Moments, penalties: Array, b: float, w: Array, along_b: float, along_w: Array) -> float:
-    """The least relative change to the normal equations, column by column, that makes (b, w) solve them exactly.
+    """The relative change to the normal equations that makes (b, w) solve them exactly: the worst equation's.
 
-    That is the largest |gⱼ| / (‖xⱼ‖·(‖y‖ + Σ‖xₖ‖|θₖ|)), over the weighted columns xⱼ of [1, X] stacked on √Λ.
-    `along_w` is the gradient for the centred columns.
+    For coefficient j it is |aⱼᵀr − lam·wⱼ| / (‖xⱼ‖·(‖y‖ + Σ‖aₖ‖|wₖ|)), where y and the aₖ are centred, so that a large
+    offset cannot hide an error, and each length includes √lam. For the intercept it is the mean residual over the
+    size of the terms that make it up.
     """
-    ones = np.sqrt(moments.total_weight)
-    lengths = np.append(np.hypot(moments.raw_lengths, np.sqrt(penalties)), ones)
-    gradient = np.abs(np.append(along_w + moments.x_mean * along_b, along_b))
-    y_length = np.hypot(moments.y_length, ones * (moments.shift.y + moments.y_offset))
-    bounds = lengths * (y_length + lengths @ np.abs(np.append(w, b)))
+    roots, weight = np.sqrt(penalties), moments.total_weight
+    size = moments.y_length + np.hypot(moments.lengths, roots) @ np.abs(w)
+    level = abs(moments.shift.y + moments.y_offset) + abs(b) + np.abs(moments.x_mean) @ np.abs(w)
+    bounds = np.append(np.hypot(moments.raw_lengths, roots) * size, np.sqrt(weight) * size + weight * level)
+    gradient = np.abs(np.append(along_w, along_b))
     return float(np.divide(gradient, bounds, out=np.zeros_like(bounds), where=gradient != 0).max())
 
 

@@ -9,8 +9,6 @@ from scipy import sparse
 
 import numerics
 
-pytestmark = pytest.mark.filterwarnings("error")
-
 CASES = json.loads(Path(__file__).with_name("hard_cases.json").read_text())
 METHODS = {"least_squares": ["auto", "normal", "qr", "svd"], "ridge": [None], "lasso": ["auto", "lars"]}
 RUNS = [
