@@ -1,0 +1,1 @@
+"""Typed terms, the kernel that proves statements about them, and the built-in derivations."""
