@@ -52,9 +52,7 @@ def main():
     limit = WORKERS * WORKER_BYTES
     print(f"X is {rows}×{COLUMNS}, {X.nbytes / 1e9:.1f} GB: {X.nbytes / limit:.1f} times the memory of", end=" ")
     print(f"{WORKERS} workers with one thread and {WORKER_BYTES / 1e6:.0f} MB each.\n")
-    print(
-        "| Job | Wall time | Workers' CPU time | Against the column sum | Peak of a worker | Largest error in w | Certificate |"
-    )
+    print("| Job | Wall time | CPU time | Against the sum | Worker's peak | Largest error in w | Certificate |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     dask.config.set({"distributed.worker.memory.target": False, "distributed.worker.memory.spill": False})
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -224,8 +224,8 @@ def _as_numbers(name: str, value: Input) -> NDArray[Any]:
         raise ValueError(f"{name} must hold numbers, but it is None")
     if is_dask(value):
         raise ValueError(
-            f"{name} is a Dask array, which only least_squares, ridge, lasso and lasso_path take, and only with a "
-            f"Dask X; pass {name}.compute() if it fits in memory"
+            f"{name} is a Dask array, which only least_squares, ridge, lasso, lasso_path and elastic_net take, "
+            f"and only with a Dask X; pass {name}.compute() if it fits in memory"
         )
     if sparse.issparse(value):
         value = dense(value)

@@ -47,7 +47,7 @@ def reduce_rows(X: Input, y: Input, weights: Input, intercept: bool) -> tuple[Da
     parts = [lazily(_reduce_block, nout=2)(block, shift.x, shift.y) for block in blocks]
     stacked = da.concatenate([da.from_delayed(part[0], (order, order), np.float64) for part in parts])
     _, lazy_R = da.linalg.tsqr(stacked.rechunk((TRIANGLES_PER_TASK * order, order)))
-    R, counts = compute(lazy_R, [part[1] for part in parts])
+    R, counts = compute(lazy_R.to_delayed(optimize_graph=False)[0, 0], [part[1] for part in parts])
     total_weight, rows = np.sum(counts, axis=0)
     R, moments = centre_triangle(R, shift, intercept, float(total_weight), int(rows))
     return Data(np.ascontiguousarray(R[:, :-1]), R[:, -1].copy(), None, False), moments
@@ -61,7 +61,8 @@ def _row_blocks(X: Input, y: Input, weights: Input, intercept: bool) -> list[Any
         raise ValueError(f"a Dask X must be tall, with at most {MOST_COLUMNS} columns, but its shape is {X.shape}")
     if X.numblocks[1] > 1:
         X = X.rechunk({0: "auto", 1: -1})
-    pieces = X.to_delayed().ravel()
+    # Optimised apart, X and y would each redo the work that they share.
+    pieces = X.to_delayed(optimize_graph=False).ravel()
     targets = _vector_blocks("y", y, X)
     shares = [None] * len(pieces) if weights is None else _vector_blocks("weights", weights, X)
     firsts = np.cumsum([0, *X.chunks[0]]).tolist()
@@ -76,7 +77,7 @@ def _vector_blocks(name: str, vector: Input, X: Input) -> Any:
     vector = _sized(vector) if is_dask(vector) else as_floats(name, vector)
     require_length(name, vector.shape, X.shape[0])
     vector = vector if vector.ndim == 1 else vector[:, 0]
-    return da.asarray(vector).rechunk((X.chunks[0],)).to_delayed()
+    return da.asarray(vector).rechunk((X.chunks[0],)).to_delayed(optimize_graph=False)
 
 
 def _sized(array: Input) -> Input:

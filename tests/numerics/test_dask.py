@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -56,6 +57,19 @@ def test_filtered_rows_split_columns_and_one_dimension(regression):
     np.testing.assert_allclose(fit.theta, numerics.least_squares(X[kept], y[kept]).theta)
     np.testing.assert_allclose(fit.predict(lazy_X[chosen]).compute(), fit.predict(X[kept]))
     np.testing.assert_allclose(numerics.ridge(lazy_X[:, 0], y, 1).theta, numerics.ridge(X[:, 0], y, 1).theta)
+
+
+def test_the_rows_are_made_once_even_when_y_is_made_from_them(regression):
+    made = []
+
+    def make(block):
+        made.append(len(block))
+        return block
+
+    X = da.from_array(regression(1000, 3)[0], (100, 3)).map_blocks(make, meta=np.zeros((0, 0)))
+    with dask.config.set(scheduler="synchronous"):
+        numerics.least_squares(X, X.sum(axis=1))
+    assert sum(made) == 1100  # The first block also gives the shift.
 
 
 def test_refusals_name_the_row_in_the_whole_array(regression):

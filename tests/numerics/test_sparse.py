@@ -42,7 +42,7 @@ def test_sparse_equals_dense(rng, name, shape):
 def test_lsqr_finds_the_least_norm_solution(rng, monkeypatch, m, n, duplicates, lam):
     monkeypatch.setattr(direct, "SPARSE_ORDER", 50)
     X, y, weights = make(rng, m, n)
-    X = sparse.hstack([X * np.logspace(-4, 4, n) ** (m > n), 8 * X[:, :duplicates]])
+    X = sparse.hstack([X * 2.0 ** (np.linspace(-13, 13, n).round() * (m > n)), 8 * X[:, :duplicates]])
     fit, expected = (numerics.ridge(matrix, y, lam, weights=weights) for matrix in (X, X.toarray()))
     assert fit.method == "lsqr"
     assert fit.rank == (None if duplicates and not lam else expected.rank)
