@@ -5,7 +5,22 @@ from importlib import import_module
 
 from derivations.catalogue.model import Derivation
 
-TOPICS = ("least_squares", "ridge")
+TOPICS = (
+    "least_squares",
+    "ridge",
+    "pseudo_inverse",
+    "descent",
+    "features",
+    "penalties",
+    "leave_one_out",
+    "noise",
+    "subgradients",
+    "lasso",
+    "subgradient_method",
+    "coordinate_descent",
+    "proximal_gradient",
+    "lasso_path",
+)
 
 
 def entries(only: Iterable[str] = ()) -> list[Derivation]:
