@@ -16,6 +16,7 @@ from verify.reporting.output import OutputError
 # Each module has `configure(parser)` and `run(arguments) -> int`, and imports what it needs inside `run`.
 SUBCOMMANDS = {
     "check": ("verify.cli.check", "check your notes or claims; with no path, the built-in derivations"),
+    "notes": ("verify.cli.notes", "write study notes from the built-in derivations"),
     "list": ("verify.cli.listing", "list the built-in derivations"),
 }
 

@@ -93,13 +93,14 @@ class Terminal:
             for result in part.results:
                 if part.fails(result) or self.verbose:
                     self._diagnostic(result, part.fails(result))
-                elif result.id:
+                elif result.id or (part.path or "").endswith(".py"):
                     self._entry(result)
                 elif result.outcome.verdict is Verdict.SKIPPED:
                     skipped.append(result)
             self._skips(skipped)
 
     def _entry(self, result: Result) -> None:
+        """One line for a catalogue entry or a claim: there are few, and each was written to be checked."""
         outcome = result.outcome
         verdict = outcome.verdict
         evidence = [result.title] if result.title else []
@@ -112,7 +113,8 @@ class Terminal:
             solvers = f", compared with {', '.join(result.solvers)}" if result.solvers else ""
             evidence.append(wording.count(outcome.examples, "example") + solvers)
         style = "magenta" if result.expected == "fails" else _STYLES[verdict]
-        self.line((f"{verdict:<8}", style), (f"{result.id}", "bold"), ": " * bool(evidence), "; ".join(evidence))
+        name = result.id or (str(locate(result.place)) if result.place else "")
+        self.line((f"{verdict:<8}", style), (name, "bold"), ": " * bool(evidence), "; ".join(evidence))
 
     def _skips(self, skipped: list[Result]) -> None:
         """Input that was not read at all comes first, since the author may not expect it."""
