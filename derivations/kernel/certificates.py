@@ -103,7 +103,7 @@ class Problem(Lowering):
         if not multipliers and target.signs != NOUGHT and self.signs(target.poly) <= target.signs:
             return True
         known = {*target.over, *(var for row in (target, *self.rows) for var in variables(row.poly) if var[0] == "f")}
-        used = [(self.rows[k], multiplier) for k, multiplier in multipliers.items()]
+        used = [(self.rows[k], self.reduced(multiplier)) for k, multiplier in multipliers.items()]
         if not all(variables(multiplier) <= known.union(row.over) for row, multiplier in used):
             return False
         found = {self.bounds(row, multiplier) for row, multiplier in used}

@@ -25,7 +25,7 @@ def _extreme(position: Term, side: int) -> t.Size:
     for var in position.free:
         if var.op == "index" and size.has(symbol := t.as_size(var)):
             slope = size.diff(symbol)
-            if slope.is_Integer and [other.name for other in position.free].count(var.name) == 1:
+            if slope.is_Integer:
                 size = size.subs(
                     symbol, _extreme(var.args[side if slope > 0 else 1 - side], side if slope > 0 else 1 - side)
                 )
@@ -35,7 +35,10 @@ def _extreme(position: Term, side: int) -> t.Size:
 @lru_cache(maxsize=1 << 12)
 def at_most(left: Term, right: Term) -> list[Term]:
     """The condition left ≤ right between integer terms, unless the limits of their indices settle it."""
-    return [] if left == right or (_extreme(right, 0) - _extreme(left, 1)).is_nonnegative else [left <= right]
+    symbols = left.free | right.free
+    told_apart = len({var.name for var in symbols}) == len(symbols)  # SymPy knows them by name alone
+    settled = left == right or (told_apart and (_extreme(right, 0) - _extreme(left, 1)).is_nonnegative)
+    return [] if settled else [left <= right]
 
 
 def _selection(term: Term) -> list[Term]:
@@ -49,24 +52,25 @@ def _selection(term: Term) -> list[Term]:
     ]
 
 
-def _whole(exponent: Term) -> t.Size | None:
+def _is_whole(exponent: Term) -> bool:
     try:
-        return t.as_size(exponent)
+        t.as_size(exponent)
     except t.ShapeError:
-        return None
+        return False
+    return True
 
 
 def _power(term: Term) -> list[Term]:
     base, exponent = term.args
-    if (count := _whole(exponent)) is not None:
-        return [] if _extreme(exponent, 0).is_nonnegative or count.is_nonnegative else _nonzero(base)
+    if _is_whole(exponent):
+        return _nonzero(base) if at_most(t.as_term(0), exponent) else []
     number = t.canonical(exponent)
     positive = all(part.op in ("number", "div") and part.data != 0 for part in number.walk())
     return [base >= 0 if positive else base > 0]
 
 
 def _matrix_power(term: Term) -> list[Term]:
-    return [] if _extreme(term.args[1], 0).is_nonnegative else [t.invertible(term.args[0])]
+    return [t.invertible(term.args[0])] if at_most(t.as_term(0), term.args[1]) else []
 
 
 _DEFINED: dict[str, Rule] = {
@@ -95,7 +99,7 @@ _SMOOTH: dict[str, Rule] = {
     **dict.fromkeys(("abs", "sign"), lambda term: _nonzero(term.args[0])),
     **dict.fromkeys(("max", "min"), _apart),
     "sqrt": lambda term: [term.args[0] > 0],
-    "pow": lambda term: [] if _whole(term.args[1]) is not None else [term.args[0] > 0],
+    "pow": lambda term: [] if _is_whole(term.args[1]) else [term.args[0] > 0],
     "norm": lambda term: _nonzero(term.args[0]) if term.data == 1 else [term > 0],
     "det": lambda term: [t.invertible(term.args[0])],
     "product": lambda term: [t.forall(term.args[0], t.ne(term.body, 0))],

@@ -53,13 +53,12 @@ def _product(term: Term, d: Differential) -> Term:
 
 
 def _call(term: Term, d: Differential) -> Term:
-    """The chain rule, through the derivative by each argument alone."""
-    result = t.filled("zeros", term.shape)
-    for k, arg in enumerate(term.args):
-        if (change := d(arg)) != t.filled("zeros", arg.shape):
-            slope = partial(term, k)
-            result += t.inner(slope, change) if term.is_scalar else slope * change
-    return result
+    """The chain rule. Through two arguments at once it would need more than the derivative by each."""
+    changes = [(k, change) for k, arg in enumerate(term.args) if (change := d(arg)) != t.filled("zeros", arg.shape)]
+    if len(changes) != 1:
+        raise Unsupported("the chain rule through several arguments")
+    slope, change = partial(term, changes[0][0]), changes[0][1]
+    return t.inner(slope, change) if term.is_scalar else slope * change
 
 
 def partial(call: Term, k: int) -> Term:

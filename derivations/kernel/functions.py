@@ -166,7 +166,7 @@ class Functions(Signed):
         parts = []
         for monomial, coefficient in poly.items():
             unit = {monomial: Fraction(1)}
-            if (atom := _atom(unit)) and atom.kind == "log":
+            if (atom := _atom(unit)) and atom.kind == "log" and 0 not in self.signs(atom.args[0]):
                 parts.append(self.power(self.absolute(atom.args[0]), coefficient))
             else:
                 parts.append(self.monomial({Atom("exp", args=(unit,)): coefficient}))

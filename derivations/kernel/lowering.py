@@ -125,7 +125,7 @@ class Lowering(Functions):
         if term in (bound := dict(place.indices)):
             return value(bound[term])
         low, (size, count) = self.span(term, place)
-        return value((Var(f"f{term.name!r}", low, size, low + count - 1), 0))
+        return value((Var(f"f{_spelling(term)}", low, size, low + count - 1), 0))
 
     def _symbol(self, term: Term, place: Place) -> Poly:
         indices = () if term.is_scalar else place[:2]

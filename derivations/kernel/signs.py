@@ -1,4 +1,8 @@
-"""What the facts and the form of a polynomial say of its sign, and the factoring that this rests on."""
+"""What the facts and the form of a polynomial say of its sign, and the factoring that this rests on.
+
+A polynomial may divide by something that can be zero, in a term that another cancels or an indicator switches off:
+Σ from 1 of 1/wₖ is Σ from 0 less 1/w₀. Such a term is a formal one, and nothing here may draw a conclusion from it.
+"""
 
 from abc import ABC
 from collections import Counter
@@ -51,7 +55,8 @@ class Signed(Sums, ABC):
     def factored(self, poly: Poly) -> tuple[Fraction, dict[Atom, Exponent], Poly]:
         """A non-zero polynomial as a number, times powers of atoms, times 1 or a sum with no common factor."""
         rows = [dict(monomial) for monomial in poly]
-        common = {atom: least for atom in sorted({*atoms(poly)}) if (least := min(row.get(atom, 0) for row in rows))}
+        lowest = {atom: min(row.get(atom, 0) for row in rows) for atom in sorted({*atoms(poly)})}
+        common = {atom: e for atom, e in lowest.items() if e and self._is_real(atom, e)}
         rest = poly
         if common:
             rest = total(
@@ -67,7 +72,7 @@ class Signed(Sums, ABC):
 
     def learn(self, poly: Poly, signs: Signs, over: Iterable[Var] = ()) -> None:
         """Take as a fact that the polynomial has one of these signs, at every value of the variables `over`."""
-        over = [var for var in over if var in variables(poly)]
+        over = list(over)
         self._record(poly, signs, over)
         if not poly:
             return
@@ -87,7 +92,8 @@ class Signed(Sums, ABC):
 
     def _record(self, poly: Poly, signs: Signs, over: list[Var]) -> None:
         varying = {monomial: c for monomial, c in poly.items() if monomial}
-        if varying and not self.signs(poly) <= signs:
+        vacuous = any(var.size.low + var.high < var.low for var in over if var not in variables(poly))
+        if varying and not vacuous and not self.signs(poly) <= signs:
             over = [var for var in over if var in variables(poly)]
             self.families |= bool(over)
             for unit in (content(varying), -content(varying)):
@@ -126,6 +132,8 @@ class Signed(Sums, ABC):
         return _times(found, _of(unit))
 
     def signs(self, poly: Poly) -> Signs:
+        if not self.divides_safely(poly):
+            return self._recorded(poly)
         terms = []
         for monomial, coefficient in poly.items():
             terms.append(_of(coefficient))
@@ -178,17 +186,18 @@ class Signed(Sums, ABC):
 
     def divides_safely(self, poly: Poly) -> bool:
         """Whether everything that the polynomial divides by is known not to be zero."""
-        return all(
-            (exponent > 0 or 0 not in self.atom_signs(atom))
-            and (atom.kind != "sum" or self.divides_safely(atom.args[0]))
-            for monomial in poly
-            for atom, exponent in monomial
-        )
+        return all(self._is_real(atom, exponent) for monomial in poly for atom, exponent in monomial)
+
+    @remembered
+    def _is_real(self, atom: Atom, exponent: Exponent) -> bool:
+        if atom.kind in ("sum", "expect") and not self.divides_safely(atom.args[0]):
+            return False
+        return exponent > 0 or 0 not in self.atom_signs(atom)
 
     def vanishes(self, poly: Poly) -> bool:
         """Whether the polynomial is zero once its non-zero denominators are multiplied out."""
         while groups := [atom for atom in atoms(poly) if atom.kind == "group" and 0 not in self.atom_signs(atom)]:
             group = max(groups, key=len)
-            poly = self.multiply(poly, single(group, -min(dict(monomial).get(group, 0) for monomial in poly)))
-            poly = total(scale(self.monomial(dict(monomial)), c) for monomial, c in poly.items())
+            clearing = single(group, -min(dict(monomial).get(group, 0) for monomial in poly))
+            poly = self.reduced(self.multiply(poly, clearing))
         return not poly

@@ -102,6 +102,10 @@ class Sums(ABC):
                 kept.append((atom, int(exponent) if exponent.denominator == 1 else exponent))
         return self.product([self._aligned(tuple(sorted(kept))), *expanded])
 
+    def reduced(self, poly: Poly) -> Poly:
+        """A polynomial that was put together by hand, in normal form."""
+        return total(scale(self.monomial(dict(monomial)), c) for monomial, c in poly.items())
+
     def _aligned(self, monomial: Monomial) -> Poly:
         """δ(a, b) f(b) = δ(a, b) f(a), where a sorts first."""
         for delta, _ in monomial:
@@ -222,6 +226,8 @@ class Sums(ABC):
         low, high = var.low + shift, var.high + shift
         added = [*((CONSTANT, k) for k in steps(low, 0)), *((var.size, k) for k in steps(top + 1, high + 1))]
         removed = [*((CONSTANT, k) for k in steps(0, low)), *((var.size, k) for k in steps(high + 1, top + 1))]
+        if removed and any(atom.kind != "member" and "root" in atom.outline for atom, _ in monomial):
+            raise Unsupported("a root that may not be real beyond the range of its sum")
         ends = [total(at((base, k - shift)) for base, k in points) for points in (added, removed)]
         return total([self.summation([usual], at((usual, -shift))), minus(*ends)])
 

@@ -14,11 +14,13 @@ from derivations.kernel import Unsupported, judge
 from derivations.kernel.certificates import Problem
 from derivations.kernel.conditions import conditions
 from derivations.kernel.differentials import DIFFERENTIALS, differential
+from derivations.kernel.polynomials import variables
 from derivations.search import prove
 from derivations.search.tidy import expand
 from verify.checking.evaluator import LimitExceeded, Truth, Undefined, evaluate
 from verify.checking.evaluator.arithmetic import entries
 
+(FREE_VARIABLE,) = variables(Problem(t.eq(FREE, 0), ()).targets[0].poly)
 SIZES = [(3, 2), (1, 1), (2, 4), (1, 3), (2, 1)]
 
 
@@ -65,7 +67,7 @@ class Meaning:
         self.sizes = {f"${size.name!r}": point[size] for size in (M, N)}
         self.lengths = {t.as_size(size).name: point[size] for size in (M, N)}
         self.symbols = {repr(s.data): np.reshape(point[s], self.shape(str(s.shape))) for s in point if s.op == "symbol"}
-        self.start = {"": 0, **self.sizes, "f'j'[0,$'n',-1]": point[FREE]}
+        self.start = {"": 0, **self.sizes, FREE_VARIABLE: point[FREE]}
 
     def shape(self, text):
         return [int(sympy.sympify(side, self.lengths)) for side in text.split("×")]

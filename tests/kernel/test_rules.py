@@ -9,9 +9,9 @@ from derivations import terms as t
 from derivations.kernel import Proof, ProofError, Theorem, judge, rules
 from derivations.kernel.certificates import Problem
 from derivations.kernel.lemmas import order
-from derivations.kernel.polynomials import ONE, constant
+from derivations.kernel.polynomials import ONE, Atom, constant, single
 from derivations.kernel.rules import assume, certify, generalise, specialise
-from derivations.search import show
+from derivations.search import prove, show
 from derivations.terms import Claim, eq
 
 n = t.size("n")
@@ -139,3 +139,47 @@ def test_a_real_exponent_says_nothing_of_a_whole_one():
 def test_only_what_is_affirmed_is_defined():
     assert [theorem.conclusion for theorem in rules.defined(assume(t.log(a) <= b))] == [a > 0]
     assert rules.defined(assume(t.negation(t.log(a) <= b))) == []
+
+
+# Σ from 1 is written as Σ from 0 less its first term, and a case as a product with its indicator.
+# Either way the normal form holds a term at a point where it may be undefined, and must conclude nothing from it.
+w = t.vector("w", n + 1, origin=0)
+k = t.index("k", 1, n)
+reciprocals, product = t.summation(k, 1 / w[k]), t.product(k, w[k])
+guarded = t.cases((1 / a, t.ne(a, 0)), (1, t.TRUE))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Claim(product <= 0, [eq(w[0], 0)]),
+        Claim(product >= 0, [w[0] >= 0, w[0] * product >= 0]),
+        Claim(t.ne(w[0], 0), [t.ne(product, 0)]),
+        Claim(t.ne(w[0], 0), [t.ne(reciprocals, 0)]),
+        Claim(w[0] * reciprocals < 0, [eq(w[0], 0)]),
+        Claim(abs(w[0]) * t.exp(t.summation(k, t.log(w[k]))) > 0),
+        Claim(t.ne(a, 0), [guarded > 0]),
+        Claim(a ** (n - 1) <= 0, [eq(a, 0)]),
+        Claim(a > 0, [t.forall(t.index("k", 2, n), a > 0)]),
+    ],
+    ids=lambda claim: str(claim.statement),
+)
+def test_nothing_follows_from_a_term_outside_its_range(claim):
+    assert prove(claim) is None
+
+
+def test_a_multiplier_is_judged_in_its_normal_form():
+    root = single(Atom("root", args=(constant(-1),)))  # the root of -1 to the power 1 looks non-negative
+    with pytest.raises(ProofError):
+        certify(t.as_term(-1) >= 0, [], [{0: root}])
+
+
+def test_indices_with_one_name_are_still_two():
+    other = t.index("j", 0, n + 1 - 2)
+    assert prove(Claim(eq(v[other], 0), [eq(v[j], 0)])) is None
+
+
+def test_the_chain_rule_needs_more_than_a_derivative_by_each_argument():
+    f = t.function("f")
+    parts = t.derivative(f(b, a), b, a) + t.derivative(f(a, b), b, a)
+    assert prove(Claim(eq(t.derivative(f(a, a), a), parts))) is None

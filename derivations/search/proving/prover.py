@@ -17,7 +17,7 @@ from derivations.search.proving.relations import Attempt, combine
 from derivations.search.proving.steps import at, by_contradiction, congruence, cut, denial, parts, reflexive
 from derivations.terms import Term
 
-FAILURES = (ProofError, Unsupported)
+FAILURES = (ProofError, Unsupported, t.ShapeError)
 CONDITION_WORK = 4_000  # what one condition may take, since failing only means that it is listed
 
 
