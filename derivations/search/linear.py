@@ -139,7 +139,9 @@ def _matrix_of(monomial: Monomial, shape: Shape, change: Term, algebra: Algebra)
     front = reduce(mul, before, written((monomial.coefficient,), SCALAR))
     if change not in front.free:
         if last == change:
-            return front * filled("identity", Shape(change.shape.rows, change.shape.rows))
+            return front * filled(
+                "identity", Shape(change.shape.rows, change.shape.rows, (change.shape.origin[0],) * 2)
+            )
         if last.op == "add":
             return front * matrix_of(last, change, algebra.given)
         if last.op == "sum":

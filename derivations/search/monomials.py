@@ -91,6 +91,8 @@ def _rank(base: Term) -> int:
     """Constants come first, then sizes and plain symbols, and sums over an index last."""
     if not base.free and base.op != "log":
         return 0
+    if base.op == "add" and base.free and all(var.op == "size" for var in base.free):
+        return 1
     return {"size": 1, "symbol": 2, "sum": 4, "product": 4}.get(base.op, 3)
 
 
@@ -120,7 +122,7 @@ def _unsigned(monomial: Monomial, shape: Shape) -> Term:
 
 def _is_plain(factor: Term) -> bool:
     base = factor.args[0] if factor.op in ("pow", "sqrt") else factor
-    return base.op in ("symbol", "size", "named", "entry") or _rank(base) == 0
+    return base.op in ("symbol", "size", "named", "entry") or _rank(base) <= 1
 
 
 def _absorbing_sign(monomial: Monomial) -> Monomial:

@@ -362,7 +362,12 @@ def _sum(algebra: Algebra, term: Term) -> Iterable[Monomial]:
         inside = Monomial(scalars=tuple(pair for pair in monomial.scalars if pair not in outside))
         bare = written((replace(inside, matrices=monomial.matrices),), shape)
         constant = index not in bare.free and never_negative(high - low + 1)
-        total = algebra.read((high - low + 1) * bare) if constant else _atom(summation(index, bare))
+        if not constant:
+            total = _atom(summation(index, bare))
+        elif count := algebra.read(high - low + 1):
+            total = _scaled(algebra.read(bare), algebra.grouped(count, SCALAR))
+        else:
+            continue
         yield from _scaled(total, Monomial(monomial.number, outside))
 
 

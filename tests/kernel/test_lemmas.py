@@ -21,10 +21,20 @@ KINDS = {
     "a matrix": lambda name: t.matrix(name, m, n),
     "a column symbol": lambda name: x,
 }
+A, limit = t.matrix("A", n, n), t.vector("p", n)
+ITERATIONS = [
+    (limit + weight * (x - limit), x, limit, t.scalar("q")),
+    (limit + A * (x - limit) / 8, x, limit, t.scalar("q")),
+    (limit + A * (x - limit), x, limit, A, weight),
+    (limit + weight * (x - limit), x, limit, weight * t.identity(n), weight),
+]
 
 
 def instances(name):
     kinds = LEMMAS[name].kinds
+    if "a column function of the variable" in kinds:
+        yield from (LEMMAS[name](*args) for args in ITERATIONS if len(args) == len(kinds))
+        return
     for f in FUNCTIONS if "a scalar function of the variable" in kinds else [None]:
         names = (f"z_{k}" for k in count())
         yield LEMMAS[name](*(KINDS[kind](next(names)) if kind in KINDS else f for kind in kinds))
