@@ -71,6 +71,16 @@ TWINS = {
     "an interval": ([1000 < t, t < 1000.5], t**2 > 10**6, t < 1000.25),
     "normal equations": ([eq(T.derivative(J, x), 0)], minimises(x, J, x), eq(X * x, y)),
     "a scalar equation": ([s > 0, eq(T.derivative(-m * T.log(s) - a / s**2, s), 0)], eq(s**2, 2 * a / m), eq(s, a / m)),
+    "a root among balls": (
+        [s > 0, eq(T.derivative(T.log(LIKELIHOOD), s), 0)],
+        eq(s**2, 2 * J / m),
+        eq(s**2, 2 * J / (m - 1)),
+    ),
+    "standardised": (
+        [forall(j, eq(T.summation(i, X[i, j]), 0)), forall(j, eq(norm(X[:, j]) ** 2, m))],
+        eq(T.trace(X.T * X), m * n),
+        eq(X.T * X, m * I),
+    ),
     "a quadratic": ([eq(t**2, 4)], eq(abs(t), 2), eq(t, 2)),
     "either factor": ([eq(s * t, 0)], eq((s + t) ** 2, s**2 + t**2), eq(s, 0)),
     "both directions": ([], iff(eq(t, 1), eq(t**3, 1)), iff(eq(t, 1), eq(t**2, 1))),

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -84,15 +85,21 @@ def _check_inherited(position: int) -> Result:
     return check_entry(_inherited[position])
 
 
-def check_entries(entries: Iterable[Derivation]) -> Iterator[Result]:
-    """In order, on two cores. Entries hold closures, which only a fork can hand to another process."""
-    listed = list(entries)
-    if min(len(listed), os.cpu_count() or 1) < _WORKERS or "fork" not in multiprocessing.get_all_start_methods():
-        yield from map(check_entry, listed)
-        return
-    pool()  # drawn once, before forking
-    workers = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("fork"), _adopt, (listed,))
+def _gathered(workers: ProcessPoolExecutor, results: Iterator[Result]) -> Iterator[Result]:
     try:
-        yield from workers.map(_check_inherited, range(len(listed)))
+        yield from results
     finally:
         workers.shutdown(cancel_futures=True)
+
+
+def check_entries(entries: Iterable[Derivation]) -> Iterator[Result]:
+    """In order, on two cores. Entries hold closures, which only a fork can hand to another process.
+
+    The processes start with the call, so make it before starting any thread.
+    """
+    listed = list(entries)
+    if sys.platform != "linux" or min(len(listed), len(os.sched_getaffinity(0))) < _WORKERS:
+        return map(check_entry, listed)
+    pool()  # drawn once, before forking
+    workers = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("fork"), _adopt, (listed,))
+    return _gathered(workers, workers.map(_check_inherited, range(len(listed))))

@@ -57,7 +57,7 @@ def _argument(variable: Term, value: Value) -> Any:
 
 
 class _Data(dict[Term, Any]):
-    """The arguments for the code. A symbol that the claim does not mention, as a Hessian does not y, is unconstrained."""
+    """The arguments for the code. A symbol that the claim leaves out, as a Hessian does y, is unconstrained."""
 
     def __init__(self, point: Point, symbols: Iterable[Term]) -> None:
         super().__init__({variable: _argument(variable, point[variable]) for variable in symbols})

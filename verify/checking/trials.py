@@ -1,15 +1,16 @@
 """The numeric test: evaluate a claim at drawn points, and keep count of what that showed."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from flint import ctx
 
 from derivations.terms import Claim, Term
 from verify.checking.drawing import Point, Sampler, Style, recipe, sampler_for
-from verify.checking.evaluator import LimitExceeded, Truth, Undefined
+from verify.checking.evaluator import LimitExceeded, Truth, Undefined, Value
 from verify.checking.evaluator.limits import Budget
-from verify.checking.evaluator.scope import Scope
+from verify.checking.evaluator.scope import Scope, slot
 from verify.checking.obligations import hunts, obligations
 
 MAX_WORK = 600_000  # operations for one obligation, and `_WORK_PER_EXAMPLE` more for each example that counts
@@ -17,6 +18,7 @@ _WORK_PER_EXAMPLE = 10_000
 _PATIENCE = 80  # draws, before hypotheses that none satisfied are given up
 _DRAWS_PER_EXAMPLE = 25
 _HIGH_PRECISION = 4096
+_GENERAL = 2
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Trial:
     examples: int = 0  # those of them at which the statement holds too, exactly or to 30 digits
     doubts: int = 0  # those at which it seems not to, without that being certain
     exhaustive: bool = False  # the claim has no symbols, so one example is all there is
-    could_be_general: bool = False
-    is_general: bool = False  # some example has unequal sizes above 1
+    reached: int = 0  # the generality of the sizes in the best example
+    attainable: int = 0  # and of the best sizes that the hypotheses are known to allow
     obstacle: str = ""  # why the statement had no value
     limit: str = ""
     witness: Witness | None = None
@@ -56,11 +58,16 @@ def truth_at(statement: Term, point: Point, budget: Budget) -> Truth:
     return truth
 
 
+def _generality(sampler: Sampler, values: Mapping[int, Value]) -> int:
+    """0 where a size is 1, then 1 where all the sizes are equal, and otherwise `_GENERAL`."""
+    sizes = [values[slot(size)] for size in sampler.discrete.sizes]
+    return 0 if 1 in sizes else 1 if len(set(sizes)) < min(len(sizes), 2) else _GENERAL
+
+
 def _record(trial: Trial, sampler: Sampler, statement: Term, point: Point) -> None:
-    sizes = [point[size] for size in sampler.discrete.sizes]
-    general = 1 not in sizes and len(set(sizes)) >= min(len(sizes), 2)
+    generality = _generality(sampler, point.values)
     trial.satisfied += 1
-    trial.could_be_general |= general
+    trial.attainable = max(trial.attainable, generality)
     budget = Budget()
     try:
         truth = truth_at(statement, point, budget)
@@ -73,7 +80,7 @@ def _record(trial: Trial, sampler: Sampler, statement: Term, point: Point) -> No
         trial.witness = Witness(trial.claim, sampler, point)
     elif truth >= Truth.LIKELY:
         trial.examples += 1
-        trial.is_general |= general
+        trial.reached = max(trial.reached, generality)
         trial.fruitful.add(point.recipe.style)
     elif truth is Truth.UNKNOWN:
         trial.obstacle = trial.obstacle or "it cannot be decided to 30 digits"
@@ -97,13 +104,15 @@ def _run(claim: Claim, examples: int, patience: int, most: int) -> Trial:
                 _record(trial, sampler, statement, point)
         except LimitExceeded as error:
             trial.limit, exceeded = str(error), exceeded + 1
-        if trial.witness or (trial.examples >= examples and (trial.is_general or number >= patience)):
+        if trial.witness or (trial.examples >= examples and (trial.reached == _GENERAL or number >= patience)):
             break
         if trial.work > MAX_WORK + _WORK_PER_EXAMPLE * trial.examples or exceeded > 12 + 2 * trial.examples:
             trial.limit = trial.limit or f"the limit of {MAX_WORK:,} operations for one claim"
             break
         if number >= patience and not trial.examples and not trial.doubts:
             break
+    if trial.examples and not trial.reached and sampler.discrete.draw(recipe(0), sizes := Scope({}), {}):
+        trial.attainable = max(trial.attainable, min(_generality(sampler, sizes.values), 1))
     return trial
 
 

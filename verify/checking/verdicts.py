@@ -75,14 +75,14 @@ def _shortfall(claim: Claim, trial: Trial, needed: int) -> tuple[str, str] | Non
 
 
 _DOUBT = "it seems to fail on some examples, but that could not be confirmed exactly", "unconfirmed"
-_SPECIAL = "the statement has a value only where a size is 1 or the sizes are equal", "undefined"
+_SPECIAL = "examples were found only where a size is 1 or the sizes are equal", "undefined"
 
 
 def _weakness(trial: Trial) -> tuple[str, str] | None:
     """Why examples alone, however many, do not support the claim."""
     if trial.doubts:
         return _DOUBT
-    return _SPECIAL if trial.could_be_general and not trial.is_general else None
+    return _SPECIAL if trial.reached < trial.attainable else None
 
 
 def _unproved(claim: Claim, trials: Sequence[Trial], needed: int) -> Outcome:

@@ -34,6 +34,7 @@ class Discrete:
             scope.values.update(
                 {slot(size): fmpq(chosen.get(size, k)) for size, k in zip(self.sizes, sizes, strict=True)}
             )
+            scope.budget.charge(4 + limit)
             try:
                 if self._complete(scope, stream, chosen):
                     return True

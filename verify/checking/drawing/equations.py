@@ -1,6 +1,7 @@
 """Solving the atoms of a hypothesis for one symbol. Whatever comes out is verified before it is used."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import cycle
 
@@ -19,12 +20,15 @@ from verify.checking.evaluator.arithmetic import (
     entries,
     height,
     is_exact,
+    mul,
     seeded,
     shaped_like,
     sub,
+    total,
 )
 from verify.checking.evaluator.calculus import derivative, function_of
 from verify.checking.evaluator.comparing import pairs
+from verify.checking.evaluator.elementary import power
 from verify.checking.evaluator.piecewise import piecewise
 from verify.checking.evaluator.quantifiers import linearised
 from verify.checking.evaluator.scope import slot
@@ -34,7 +38,9 @@ Row = list[Value]  # [a, b], for aᵀx = b or aᵀx ≤ b
 
 _SLOPES = tuple(fmpq(p, 4) for p in (0, 2, -1, 4, 3, -4, -2))  # of |u| at u = 0
 _PLACES = tuple(fmpq(p, 100) for p in (50, 25, 75, 10, 90, 99, 1, 60, 40))  # within an interval
-_NEWTON_STEPS, _NEWTON_BITS = 6, 100
+_KINKED = ("abs", "max", "min", "sign", "cases", "call", "norm")
+_NEWTON_STEPS, _NEWTON_BITS, _NEWTON_UNKNOWNS = 6, 100, 8
+_RADIUS = fmpq(1, 1 << 170)  # of a ball around a root
 _DEGREE = 4  # of the numerator and the denominator of an equation in one unknown
 
 
@@ -69,6 +75,7 @@ class System:
         rows, enclosed = list(equations), True
         for _ in range(4):
             if rows:
+                self.scope.budget.charge(len(rows) * len(items) // 2)
                 if (found := solve(rows, items)) is None:
                     raise Undefined("the equations have no solution")
                 items, enclosed = found[0], found[1] == len(rows)
@@ -104,7 +111,8 @@ class System:
 
     def newton(self, atoms: Sequence[Atom], point: Value) -> Value:
         """Exact steps, which end at a solution where the equations are piecewise affine."""
-        for _ in range(_NEWTON_STEPS):
+        kinked = any(part.op in _KINKED for leaf in {atom.leaf for atom in atoms} for part in leaf.walk())
+        for _ in range(_NEWTON_STEPS if kinked else int(len(entries(point)) <= _NEWTON_UNKNOWNS)):
             last, (point, _) = point, self.satisfy([row for _, row in self.rows(atoms, point)], (), point)
             if not is_exact(point) or point == last or height(point) > _NEWTON_BITS:
                 break
@@ -121,6 +129,25 @@ class System:
         numerator = _numerator(lambda value: next(self._residuals(atoms, placed(value)))[1])
         if numerator is not None and numerator.degree() > 0 and (roots := real_roots(numerator)):
             yield from map(placed, sorted(self.stream.rotated(roots), key=lambda root: not is_exact(root)))
+
+    def rescaled(self, atoms: Sequence[Atom], point: Value, degree: int) -> Value:
+        """With the entries that each equation depends on scaled to satisfy it, if it is homogeneous of this degree."""
+        items = entries(point)
+        scaled = list(items)
+        for _, (*gradient, constant) in self.rows(atoms, point):
+            if (growth := total(map(mul, gradient, items))) != 0:  # by Euler, the degree times the homogeneous part
+                factor = power(1 - degree * (growth - constant) / growth, fmpq(1, degree))
+                scaled = [factor * x if slope != 0 else y for slope, x, y in zip(gradient, items, scaled, strict=True)]
+        return shaped_like(point, scaled)
+
+    def enclosure(self, equation: Term, root: Value) -> Value | None:
+        """A ball that certainly holds a solution: the residual is continuous on it, and changes sign across it."""
+        atoms, middle = [Atom(equation, {})], _rational(root)
+        radius = _RADIUS * (1 + abs(middle))
+        low, high, _ = (
+            next(self._residuals(atoms, x))[1] for x in (middle - radius, middle + radius, arb(middle, radius))
+        )
+        return arb(middle, radius) if low * high < 0 else None
 
     def minimiser(self, atom: Atom, start: Value) -> Value:
         """The least point of the function as a whole, where the atom is about it or about a line through it."""
@@ -151,12 +178,21 @@ def _rounded(value: Value, width: Value) -> Value:
     return (value * grid).round() / grid
 
 
+def _recognised(value: Value) -> Value | None:
+    """The simple fraction that a ball seems to be, as where π cancels from the derivative of log 2πσ²."""
+    if type(value) is fmpq:
+        return value
+    middle = _rational(value)
+    guess = fmpq(*Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << 80).as_integer_ratio())
+    return guess if guess in value else None
+
+
 def _numerator(f: Callable[[Value], Value]) -> fmpq_poly | None:
     """P, of the least degree such that P(t) = f(t) Q(t) at all the points tried."""
     points = []
     for k in range(1, 2 * _DEGREE + 4):
         try:
-            if type(value := f(t := fmpq(k, 13))) is not fmpq:
+            if (value := _recognised(f(t := fmpq(k, 13)))) is None:
                 return None
             points.append((t, value))
         except Undefined:

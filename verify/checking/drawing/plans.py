@@ -31,7 +31,7 @@ def _leaf_cost(leaf: Term, target: Term) -> float:
         if leaf.op == "eq" and target in map(bare, leaf.args) and is_affine(leaf, target):
             return 0
         shortage = 5 if _entries(target.shape) < _entries(shape) else 0.5 * (target.shape != shape)
-        return shortage + (1 if is_affine(leaf, target) else 7)
+        return shortage + (1 if is_affine(leaf, target) else 5 if target.is_scalar else 7)
     if leaf.op in ("le", "lt"):
         return (0 if is_affine(leaf, target) else 2) + (0 if target.is_scalar else 1)
     if leaf.op in ("succeq", "succ", "converges"):
@@ -45,7 +45,8 @@ def _cost(target: Term, shared: Sequence[Term], own: Sequence[Term]) -> float:
     equations = sum(leaf.op in EQUATIONS for leaf in asked)
     rivals = [leaf for part in own for leaf in leaves(simplified(part), target)]
     rivalry = sum(1 if is_affine(leaf, target) else 6 if leaf.op == "eq" else 2 for leaf in rivals)
-    others = len(asked) - 1
+    wanted = sum(_entries(leaf.args[0].shape) for leaf in asked if leaf.op in EQUATIONS)
+    others = len(asked) - 1 + 3 * (equations > 1 and wanted > _entries(target.shape))
     return sum(_leaf_cost(leaf, target) for leaf in asked) + (equations and rivalry + 2 * others)
 
 

@@ -72,10 +72,23 @@ class Repair:
             try:
                 value, enclosed = system.satisfy(equations, bounds, move()) if rows else (move(), False)
                 if (truth := self._truth(value, scope, enclosed)) >= Truth.LIKELY:
-                    return value, truth
+                    return (value, truth) if truth is Truth.TRUE else self._confirmed(value, system)
             except Undefined:
                 continue
         return None
+
+    def _confirmed(self, value: Value, system: System) -> tuple[Value, Truth]:
+        """A likely root of one scalar equation becomes certain as a ball, if the other hypotheses hold throughout."""
+        equations = [part for part in self.conditions if part.op == "eq" and part.args[0].is_scalar]
+        if (
+            self.target.is_scalar
+            and len(equations) == 1
+            and (ball := system.enclosure(equations[0], value)) is not None
+        ):
+            inner = system.scope.bind({slot(self.target): ball})
+            if all(inner(part) is Truth.TRUE for part in self.conditions if part not in equations):
+                return ball, Truth.TRUE
+        return value, Truth.LIKELY
 
     def _moves(self, start: Value, wanted: Sequence[Atom], system: System) -> Iterator[Move]:
         stream, hard = system.stream, self._hard
@@ -109,6 +122,13 @@ class Repair:
             return shaped_like(start, entries(excess))
         return add(scope(other), shaped_like(start, entries(excess if above else -excess)))
 
+    def _rescalings(self, start: Value, affine: Sequence[Atom], hard: Sequence[Atom], system: System) -> Iterator[Move]:
+        """For lengths that are given, as those of standardised columns are."""
+        if hard and all(atom.leaf.op == "eq" for atom in hard):
+            solved, _ = system.satisfy([row for _, row in system.rows(affine, start)], (), start)
+            yield from (partial(system.rescaled, hard, solved, degree) for degree in (2, 1))
+            yield partial(system.rescaled, hard, structures.orthonormal(start, system.stream), 2)
+
     def _nonlinear(self, start: Value, equations: Sequence[Atom], system: System) -> Iterator[Move]:
         def structured(structure: structures.Structure) -> Value:
             return shaped_like(start, entries(structure(as_matrix(start), system.stream)))
@@ -118,9 +138,10 @@ class Repair:
             yield from (partial(structured, structure) for structure in system.stream.rotated(options))
         if not equations:
             return
+        hard = [atom for atom in equations if atom.leaf not in self._affine]
         if not self.target.is_scalar:
             yield partial(system.newton, equations, start)
-        hard = [atom for atom in equations if atom.leaf not in self._affine]
+            yield from self._rescalings(start, [atom for atom in equations if atom not in hard], hard, system)
         if hard and hard[0].leaf.args[0].is_scalar:
             yield from (partial(lambda root: root, root) for root in system.roots(hard, start))
         if self.target.is_scalar:

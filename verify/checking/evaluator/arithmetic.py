@@ -5,12 +5,13 @@ scalar value; any other has a matrix, even at sizes that make it 1×1.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import count
 from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
+from verify.checking.evaluator.limits import check_unknowns
 from verify.checking.evaluator.truth import Imprecise, Undefined
 
 Value: TypeAlias = Any
@@ -225,8 +226,9 @@ def identity(side: int) -> Value:
     return fmpq_mat(side, side, [int(row == col) for row in range(side) for col in range(side)])
 
 
-@cache
+@lru_cache(maxsize=64)
 def _units(rows: int, cols: int) -> tuple[Value, ...]:
+    check_unknowns(rows * cols)
     return tuple(fmpq_mat(rows, cols, [int(k == place) for k in range(rows * cols)]) for place in range(rows * cols))
 
 

@@ -29,7 +29,7 @@ Function: TypeAlias = Callable[[Value], Value]
 
 def function(body: Term, variable: Term, scope: Scope) -> Function:
     code, place = compiled(body), slot(variable)
-    return lambda point: code(scope.bind({place: point}, 2 + len(point.partials) // 3 if type(point) is Jet else 1))
+    return lambda point: code(scope.bind({place: point}))
 
 
 def function_of(binder: Term, scope: Scope) -> Function:

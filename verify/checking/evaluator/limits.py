@@ -6,6 +6,7 @@ MAX_STEPS = 300_000  # operations in one evaluation
 MAX_BITS = 1 << 15  # of a numerator or a denominator
 MAX_EXPONENT = 100  # of a matrix, or of anything with a symbol in it
 MAX_SIDE = 50  # rows or columns of a matrix
+MAX_UNKNOWNS = 400  # entries of a symbol that is differentiated by, or solved for
 
 
 class Budget:
@@ -34,6 +35,11 @@ def check_bits(bits: int) -> None:
 def check_exponent(exponent: int) -> None:
     if abs(exponent) > MAX_EXPONENT:
         raise LimitExceeded(f"the limit of {MAX_EXPONENT} for an exponent")
+
+
+def check_unknowns(count: int) -> None:
+    if count > MAX_UNKNOWNS:
+        raise LimitExceeded(f"the limit of {MAX_UNKNOWNS} entries for a variable")
 
 
 def check_side(length: int) -> None:

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from derivations.terms import Size, Term, from_size
-from verify.checking.evaluator.arithmetic import ONE, Value, as_matrix, height, primal
-from verify.checking.evaluator.limits import Budget, check_bits, check_side
+from derivations.terms import Shape, Size, Term, from_size
+from verify.checking.evaluator.arithmetic import ONE, Jet, Value, as_matrix, height
+from verify.checking.evaluator.limits import MAX_SIDE, Budget, check_bits, check_side
 from verify.checking.evaluator.truth import Undefined
 
 Code: TypeAlias = Callable[["Scope"], Any]
@@ -38,7 +38,7 @@ class Distribution:
 class Scope:
     """Values by slot. Results are remembered in the outermost scope that settles them, so loops do not repeat them."""
 
-    __slots__ = ("bound", "budget", "distribution", "memory", "parent", "values", "weight")
+    __slots__ = ("bound", "budget", "distribution", "memory", "parent", "values")
 
     def __init__(
         self,
@@ -50,12 +50,10 @@ class Scope:
         self.memory: dict[Code, Any] = {}
         self.parent: Scope | None = None
         self.bound: Mapping[int, Value] = values
-        self.weight = 1
 
-    def bind(self, values: Mapping[int, Value], weight: int = 1) -> "Scope":
-        """An inner scope, in which each operation costs `weight` times as much."""
+    def bind(self, values: Mapping[int, Value]) -> "Scope":
         inner = Scope({**self.values, **values}, self.distribution, self.budget)
-        inner.parent, inner.bound, inner.weight = self, values, self.weight * weight
+        inner.parent, inner.bound = self, values
         return inner
 
     def __call__(self, term: Term) -> Any:
@@ -68,6 +66,11 @@ def _leaves(term: Term) -> int:
     return sum(map(_leaves, term.args)) or 1
 
 
+def _literal_entries(shape: Shape) -> int:
+    """The entries of a matrix whose sides are numbers. Sides that are symbols are drawn small."""
+    return min(int(shape.rows) * int(shape.cols), MAX_SIDE**2) if shape.rows.is_Integer and shape.cols.is_Integer else 0
+
+
 @lru_cache(maxsize=1 << 15)
 def compiled(term: Term) -> Code:
     code = RULES[term.op](term)
@@ -76,15 +79,20 @@ def compiled(term: Term) -> Code:
     reads = frozenset(map(slot, term.free))
     is_matrix = not term.is_statement and not term.is_scalar
     may_swell = not term.is_statement and _leaves(term) > _SMALL_TERM
+    base_cost = 1 + sum(_literal_entries(arg.shape) for arg in term.args if not arg.is_statement) // 4
 
     def remembered(scope: Scope) -> Any:
         home = scope
         while home.parent is not None and reads.isdisjoint(home.bound):
             home = home.parent
         if (result := home.memory.get(code)) is None:
-            result = home.memory[code] = code(home)
-            cost = 1 + ((plain := primal(result)).nrows() ** 2 * plain.ncols() >> 5) if is_matrix else 1
-            home.budget.charge(cost * home.weight)
+            plain = result = home.memory[code] = code(home)
+            cost = base_cost
+            while type(plain) is Jet:
+                cost, plain = cost * (2 + len(plain.partials)), plain.value
+            if is_matrix:
+                cost += cost * plain.nrows() ** 2 * plain.ncols() // (64 * base_cost)
+            home.budget.charge(cost)
             if may_swell:
                 check_bits(bits := height(result))
                 home.budget.charge(cost * (bits >> 8))
