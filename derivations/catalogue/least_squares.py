@@ -129,7 +129,7 @@ def likelihood(density: Term = DENSITY, loss: Term = J) -> Iterator[Part]:
     )
     squares = next(part for part in log_likelihood.walk() if part.op == "sum" and theta in part.free)
     rss = t.named(r"\mathrm{RSS}", squares, theta)
-    yield Definition(r"Only one term holds $\theta$: the residual sum of squares.", rss)
+    yield Definition(r"Only one term of the log-likelihood holds $\theta$: the residual sum of squares.", rss)
     yield Step("That is the loss, up to a positive factor.", Claim(eq(rss, 2 * m * loss)))
 
     agreement = t.iff(t.minimises(theta_hat, -L, theta), t.minimises(theta_hat, loss, theta))
@@ -159,7 +159,7 @@ def likelihood(density: Term = DENSITY, loss: Term = J) -> Iterator[Part]:
         "The variance can be estimated too. Differentiate the log-likelihood by it.",
         Claim(eq(t.derivative(t.log(L), variance), by_variance), given),
     )
-    yield Definition("This derivative vanishes at the mean squared residual.", estimate)
+    yield Definition("The log-likelihood is level in the variance at the mean squared residual.", estimate)
     at_estimate = t.substitute(L, {variance: estimate})
     peak = Claim(L <= at_estimate, [*given, rss > 0])
 

@@ -72,9 +72,9 @@ def _hanging(term: Term, room: float) -> list[str] | None:
 
 
 def _between(term: Term, level: Level) -> str:
-    """The sign or word that the printer puts after the first argument."""
-    first, second = (latex(arg, level) for arg in term.args[:2])
-    return latex(term.with_args(*term.args[:2]))[len(first) : -len(second)].strip()
+    """The sign or word that the printer puts between the arguments."""
+    first = latex(term.args[0], level)
+    return latex(term.with_args(term.args[0], term.args[0]))[len(first) : -len(first)].strip()
 
 
 _OPERANDS = {
@@ -93,7 +93,7 @@ def _rows(term: Term, room: float, level: Level) -> list[str]:
     if term.op in ("forall", "exists"):
         tail = whole[len(latex(term.body, Level.ARROW)) :]
         return [*_rows(term.body, room, Level.ARROW), rf"\qquad{tail}"]
-    if term.op not in _OPERANDS:
+    if term.op not in _OPERANDS or (term.op == "and" and r"\text{ and }" not in whole):  # or a chain, a < b < c
         return [whole]
     inner = _OPERANDS[term.op]
     rows = _rows(term.args[0], room, inner)

@@ -111,6 +111,8 @@ def _mul(term: Term) -> Piece:
     first, second = term.args
     if first.op == "neg":
         return f"-{_at(first.args[0] * second, Level.OPEN)}", Level.SUM
+    if first.op == "mul" and first.args[0].is_scalar and _is_inner(first.args[1]) and not second.is_scalar:
+        return _mul(first.args[0] * (first.args[1] * second))
     # An inner product inside a longer product keeps its brackets: xᵀy A is not xᵀ(yA).
     left, right = (
         _wrap(_text(arg)) if _is_inner(arg) and not other.is_scalar else _at(arg, level)
@@ -212,7 +214,7 @@ def _positions(marks: list[str]) -> str:
 
 def _subscripted(base: Term, marks: list[str]) -> Piece:
     text = _text(base)
-    plain = base.op in (*SYMBOLS, "named", "identity") and len(base.args) <= 1 and not re.search(r"[_^']", text)
+    plain = base.op in (*SYMBOLS, "named", "call", "identity") and not re.search(r"[_^']", text.partition("(")[0])
     return f"{text if plain else _wrap(text)}_{{{_positions(marks)}}}", Level.ATOM
 
 
@@ -331,6 +333,23 @@ def _junction(word: str, empty: str) -> Callable[[Term], Piece]:
     return lambda term: joined(term) if term.args else (rf"\text{{{empty}}}", Level.ATOM)
 
 
+def _conjunction(term: Term) -> Piece:
+    """Two bounds on one value are a chain: 0 < a < 1."""
+    if len(term.args) == 2 and all(arg.op in _MIRRORED or arg.op in _MIRRORED.values() for arg in term.args):
+        low, high = (Term(_MIRRORED[arg.op], arg.args[::-1]) if arg.op in _MIRRORED else arg for arg in term.args)
+        if low.args[1] == high.args[0]:
+            return f"{_text(low)} {_SIGNS[high.op]} {_at(high.args[1], Level.SUM)}", Level.RELATION
+    return _junction("and", "true")(term)
+
+
+def _negation(term: Term) -> Piece:
+    if term.args[0].op in ("symmetric", "invertible", "convex", "strictly_convex", "differentiable"):
+        return r"\text{ is not ".join(_subject(term).rsplit(r"\text{ is ", 1)), Level.RELATION
+    if term.args[0].op == "minimises" and (found := re.fullmatch(r"(.*\\text\{ )(m..imise)s( \}.*)", _subject(term))):
+        return f"{found[1]}does not {found[2]}{found[3]}", Level.RELATION
+    return r"\text{not } " + _wrap(_subject(term)), Level.RELATION
+
+
 def _quantifier(words: str) -> Callable[[Term], Piece]:
     def rule(term: Term) -> Piece:
         variable = term.args[0]
@@ -367,7 +386,16 @@ def _minimises(term: Term) -> Piece:
 
 
 def _subgradient(term: Term) -> Piece:
-    return rf"{_text(term.args[3])} \in \partial {_at(instance(term, term.args[2]), Level.FRACTION)}", Level.RELATION
+    """∂|x| at a symbol. Elsewhere the function stands apart from the point, since |0| is a constant."""
+    variable, value, point, slope = term.args
+    is_free = point.op in ("symbol", "entry") and point not in value.walk()
+    if _function_name(value, variable) or point == variable or is_free:
+        operand = _at(instance(term, point), Level.FRACTION)
+    elif value.op in ("abs", "norm") and value.args == (variable,):
+        operand = _text(value.with_args(Term("named", (variable,), (r"\cdot",)))) + _wrap(_text(point))
+    else:
+        operand = _function(term) + _wrap(_text(point))
+    return rf"{_text(slope)} \in \partial {operand}", Level.RELATION
 
 
 def _converges(term: Term) -> Piece:
@@ -378,6 +406,7 @@ def _converges(term: Term) -> Piece:
 _SIGNS = {"eq": "=", "ne": r"\ne", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"} | {
     name: "\\" + name for name in ("preceq", "prec", "succeq", "succ")
 }
+_MIRRORED = {"ge": "le", "gt": "lt"}
 _COMMANDS = ("exp", "sin", "cos", "tanh", "sinh", "cosh", "max", "min")
 _BARE = ("log", "det")
 _WORDS = {"trace": "tr", "diagonal": "diag"} | {name: name for name in ("sign", "sigmoid", "softmax", "rank", "expm")}
@@ -426,9 +455,9 @@ PRINTING: dict[str, Callable[[Term], Piece]] = {
     "directional": lambda term: (f"{_function(term)}'" + _wrap("; ".join(map(_text, term.args[2:]))), Level.POWER),
     "expect": lambda term: (r"\mathbb{E}" + _wrap(_subject(term), "[", "]"), Level.POWER),
     "covariance": _covariance,
-    "and": _junction("and", "true"),
+    "and": _conjunction,
     "or": _junction("or", "false"),
-    "not": lambda term: (r"\text{not } " + _wrap(_subject(term)), Level.RELATION),
+    "not": _negation,
     "implies": _infix(r"\implies", Level.ARROW, Level.CONNECTIVE),
     "iff": _infix(r"\iff", Level.ARROW, Level.CONNECTIVE),
     "forall": _quantifier("for all"),

@@ -1,0 +1,1 @@
+"""Study notes: the course's own text around the catalogue's checked formulas."""
