@@ -25,7 +25,7 @@ from derivations.catalogue.notation import lam, n
 from derivations.catalogue.subgradients import CONVEX, f, other, point
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import convexity, nonsmooth
-from derivations.search import at, discharge, everywhere, show, use
+from derivations.search import at, everywhere, show, use
 from derivations.terms import Claim, Term, eq
 
 SWEEPS, PATIENCE = 3, 60  # of the solver: those that are compared one by one, and those allowed for coming to rest
@@ -146,7 +146,7 @@ def coordinate_minimum() -> Iterator[Part]:
         bound = show(rise >= s * -charge, lowest, laws.one_term_changes(h, point, j, share), chord)
         limit = laws.slope_bound(rules.assume(curved), point, way, bound)
         differentiable = at(rules.assume(flat), point)
-        linear = discharge(nonsmooth.smooth_slope(smooth, other, point, way), curved, differentiable)
+        linear = use(nonsmooth.smooth_slope(smooth, other, point, way), curved, differentiable)
         return rules.generalise(j, everywhere(cancels, u, limit, linear, differentiable))
 
     yield Step(

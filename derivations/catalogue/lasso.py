@@ -92,8 +92,9 @@ def ends_at(method: str, statement: Term) -> Comparison:
 def lasso_optimality() -> Iterator[Part]:
     given, way = [PENALISED], eta - theta
     yield Definition(
-        "Ridge makes coefficients small, but keeps them all. The lasso charges for their absolute values instead, "
-        "and that drops features altogether. We leave the intercept out: centring $X$ and $y$ removes it.",
+        "Ridge makes coefficients small, but hardly ever zero. The lasso charges for their absolute values instead, "
+        "and that drops features altogether. We leave the intercept out, since centring the data removes it. So from "
+        "here on $X$ has no column of ones, and the coefficients are numbered from 1.",
         P,
     )
     yield Definition(
@@ -109,8 +110,8 @@ def lasso_optimality() -> Iterator[Part]:
     )
     yield Step(
         r"If the penalty always charges at least what the pull gains, no $\eta$ is better; that is the definition of "
-        r"a subgradient. If it does not for some $\eta$, go a small share $s$ of the way there. The net gain shrinks "
-        "at most like $s$ and the square like $s^2$, so a short enough step lowers the loss.",
+        r"a subgradient. If it does not for some $\eta$, go a small share $s$ of the way there. That keeps at least "
+        "the share $s$ of the net gain but only $s^2$ of the square, so a short enough step lowers the loss.",
         Claim(t.iff(solves(theta), t.subgradient(correlations() / lam, SIZE, theta)), given),
         _optimality,
         result=True,

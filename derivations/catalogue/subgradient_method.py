@@ -110,7 +110,7 @@ def subgradient_method() -> Iterator[Part]:
         r"The plainest way to minimise a convex function with corners is to step from $x$ to $x - \alpha g$ for any "
         "subgradient $g$. That need not lower the function, so we watch the distance to a minimiser instead. Multiply "
         "out its square: the cross term is the one that the subgradient bounds. The gain is of first order in "
-        r"$\alpha$ and the cost of second order, so a short step does bring us closer.",
+        r"$\alpha$ and the cost of second order, so unless $x$ is already best, a short step brings us closer.",
         Claim(ONE_STEP, [CONVEX, IS_SUBGRADIENT, IS_OPTIMUM, alpha > 0]),
         lambda: show(ONE_STEP, towards_optimum(), alpha > 0),
     )
@@ -127,9 +127,9 @@ def subgradient_method() -> Iterator[Part]:
         _telescoped,
     )
     yield Step(
-        "The best value so far is at most each value in that sum. The bound tends to zero if the sizes add up to "
-        r"infinity and their squares grow more slowly, as with $\alpha_t = \alpha/\sqrt{t}$ and bounded subgradients. "
-        "The error then falls roughly like $1/\\sqrt{T}$: each further digit takes a hundred times as many steps.",
+        "The best value so far is at most each value in that sum. With bounded subgradients, the bound tends to zero "
+        "if the sum of the sizes grows without limit and outgrows the sum of their squares. With sizes that fall like "
+        r"$1/\sqrt{t}$ it falls roughly like $1/\sqrt{T}$, so each further digit costs a hundred times as many steps.",
         Claim(BEST_BOUND, given),
         _best_bound,
         result=True,

@@ -124,7 +124,7 @@ def _left_below_right() -> Theorem:
 @cache
 def _derivative_is_both() -> Theorem:
     smooth, derivative = t.differentiable(f(z), z, x), t.derivative(f(z), z, x)
-    slopes = [nonsmooth.smooth_slope(f(z), z, x, side) for side in (1, -1)]
+    slopes = [use(nonsmooth.smooth_slope(f(z), z, x, side), smooth, CONVEX_ON_LINE) for side in (1, -1)]
     return show(t.all_of(eq(LEFT, derivative), eq(RIGHT, derivative)), *slopes, smooth, CONVEX_ON_LINE)
 
 
@@ -159,7 +159,7 @@ def subdifferential_interval() -> Iterator[Part]:
 
     def agreement() -> Theorem:
         meet = eq(LEFT, RIGHT)
-        return each_way(use(nonsmooth.two_sided(f(z), z, x), meet), show(meet, _derivative_is_both()))
+        return each_way(use(nonsmooth.two_sided(f(z), z, x), meet, *given), show(meet, _derivative_is_both()))
 
     yield Step(
         "The interval is a single point when its ends meet, and that is what having a derivative means. "

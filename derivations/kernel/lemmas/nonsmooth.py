@@ -19,7 +19,8 @@ def limit_bounds(f: Function, x: Variable, point: Column, direction: Column, bou
 
 @lemma("a gradient gives every one-sided derivative")
 def smooth_slope(f: Function, x: Variable, point: Column, direction: Column) -> Term:
-    return t.eq(t.directional(f, x, direction, point), t.inner(t.derivative(f, x, point), direction))
+    linear = t.eq(t.directional(f, x, direction, point), t.inner(t.derivative(f, x, point), direction))
+    return t.implies(t.differentiable(f, x, point), linear)
 
 
 @lemma("a convex function is differentiable where its one-sided partial derivatives agree")
