@@ -19,6 +19,7 @@ KINDS = {
     "a column": lambda name: t.vector(name, n),
     "a square matrix": lambda name: t.matrix(name, n, n),
     "a matrix": lambda name: t.matrix(name, m, n),
+    "a symbol": lambda name: x,
     "a column symbol": lambda name: x,
 }
 A, limit = t.matrix("A", n, n), t.vector("p", n)

@@ -53,6 +53,10 @@ TRUE = {
     "weighted Gram invertible": Claim(invertible(X.T * R * X), [full_column_rank(X), definite(R)]),
     "weighted Gram semidefinite": Claim(t.semidefinite(X.T * R * X), [definite(R)]),
     "convex": Claim(t.convex(loss, w)),
+    "weighted convex": Claim(t.convex((y - X * w).T * R * (y - X * w) + w.T * P * w, w), [definite(R), definite(P)]),
+    "convex in a matrix": Claim(t.convex(norm(X - H * A) ** 2, H)),
+    "lasso convex": Claim(t.convex(loss / 2 + lam * norm(w, 1), w), [lam >= 0]),
+    "hinge convex": Claim(t.convex(t.summation(i, t.maximum(0, 1 - y[i] * score)) / m, w)),
     "minimiser": Claim(t.minimises(v, loss, w), [eq(X.T * X * v, X.T * y)]),
     "same minimisers": Claim(t.iff(t.minimises(v, loss / (2 * a**2) + b, w), t.minimises(v, loss, w)), [a > 0]),
     "square": Claim(loss >= 0),
@@ -86,6 +90,7 @@ FALSE = {
     "sizes may be one": Claim(n >= 2),
     "every case counts": Claim(eq(t.cases((a / a, t.ne(a, 0)), (0, t.TRUE)), 1)),
     "undefined somewhere": Claim(t.forall(a, eq(a / a, 1))),
+    "negative penalty": Claim(t.convex(lam * norm(w, 1), w)),
     "concave": Claim(t.convex(-loss, w)),
 }
 

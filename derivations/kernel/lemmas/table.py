@@ -12,6 +12,7 @@ Column = Annotated[Term, "a column", lambda term: term.shape.is_column]
 Square = Annotated[Term, "a square matrix", lambda term: term.shape.is_square]
 Matrix = Annotated[Term, "a matrix", lambda term: not term.is_statement]
 Variable = Annotated[Term, "a column symbol", lambda term: term.op == "symbol" and term.shape.is_column]
+Symbol = Annotated[Term, "a symbol", lambda term: term.op == "symbol"]
 Function = Annotated[Term, "a scalar function of the variable", lambda term: term.is_scalar]
 
 

@@ -1,15 +1,18 @@
 """Facts worth adding when the premises alone do not give a relation, each suggested by the form of the goal."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity, matrices, order
 from derivations.kernel.lowering import extent, widths
+from derivations.kernel.polynomials import ONE
 from derivations.search.proving.context import Context
-from derivations.search.proving.steps import at, by_contradiction
+from derivations.search.proving.steps import at, by_contradiction, flipped, parts, rewrite
 from derivations.terms import Term
 
 Prover = Callable[[Term, Context], Theorem]
@@ -104,16 +107,22 @@ def _quadratic_forms(goal: Term, context: Context, prove: Prover) -> Iterator[Hi
         instance = at(theorem, column)
         if instance.conclusion.op != "implies":
             return instance
-        nonzero, positive = instance.conclusion.args
-        try:
-            return rules.detach(instance, prove(nonzero, context))
-        except ProofError:
-            return prove(positive.args[0] >= 0, Context(context.budget).extended([instance, _zero_or_not(column)]))
+        with suppress(ProofError):
+            if goal.op not in ("le", "ge"):
+                return rules.detach(instance, prove(instance.conclusion.args[0], context))
+        return at(_weakened(theorem), column)
 
     products = [p for p in visible(goal, context) if p.op == "mul" and p.args[1].shape.is_column]
     uses = dict.fromkeys(
         use for p in products if not (p.args[0].is_scalar or p.args[1].is_scalar) for use in _applications(*p.args)
     )
+    symbols = [part for part in visible(goal, context) if part.op == "symbol" and not part.shape.is_vector]
+    for theorem in context.of(*t.LOEWNER) if any(part.op == "derivative" for part in goal.walk()) else ():
+        # A Hessian hides its factors, so try each matrix that could stand between the form and the direction.
+        columns = dict.fromkeys(column for _, column in uses if column.op == "symbol")
+        for matrix, column in product(symbols, columns):
+            if matrix.shape == t.Shape(theorem.conclusion.args[0].shape.rows, column.shape.rows):
+                yield partial(bounded, theorem, matrix * column)
     for theorem in context.of(*t.LOEWNER):
         sides = [t.canonical(side) for side in theorem.conclusion.args]
         for matrix, column in uses:
@@ -123,13 +132,17 @@ def _quadratic_forms(goal: Term, context: Context, prove: Prover) -> Iterator[Hi
                 yield partial(bounded, theorem, matrix * column)
 
 
-def _zero_or_not(value: Term) -> Theorem:
-    zero, nonzero = t.eq(value, 0), t.ne(value, 0)
-    either = t.any_of(zero, nonzero)
-    other = rules.fold(nonzero, rules.unfold(rules.assume(t.negation(zero))))
-    branches = [rules.suppose(zero, rules.weaken(rules.assume(zero), either))]
-    branches.append(rules.suppose(t.negation(zero), rules.weaken(other, either)))
-    return rules.by_cases(rules.excluded_middle(zero), either, branches)
+def _weakened(definite: Theorem) -> Theorem:
+    """A definite form is nowhere negative, since it is 0 at 0."""
+    rule = parts(rules.unfold(definite))[-1]
+    v = t.fresh(rule.conclusion.args[0], [definite.conclusion, *definite.hypotheses])
+    nonzero, positive = at(rule, v).conclusion.args
+    zero, goal = t.eq(v, 0), positive.args[0] >= 0
+    origin = rules.certify(t.substitute(goal, {v: zero.args[1]}))
+    here = rewrite(flipped(rules.assume(zero)), lambda z: t.substitute(goal, {v: z}), origin)
+    away = rules.detach(at(rule, v), rules.fold(nonzero, rules.unfold(rules.assume(t.negation(zero)))))
+    branches = [rules.suppose(zero, here), rules.suppose(t.negation(zero), rules.certify(goal, [away], [{1: ONE}]))]
+    return rules.generalise(v, rules.by_cases(rules.excluded_middle(zero), goal, branches))
 
 
 def positive_square(nonzero: Theorem, prove: Prover, context: Context) -> Theorem:
@@ -171,10 +184,10 @@ def _rank_updates(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]
     for part in visible(goal, context):
         if part.op == "det" and part.args[0].op == "add" and len(part.args[0].args) == 2:
             for update in part.args[0].args:
-                product = update.args[0] if update.op == "neg" else update
-                if product.op == "mul" and not any(factor.is_scalar for factor in product.args):
-                    left = -product.args[0] if update.op == "neg" else product.args[0]
-                    yield partial(matrices.sylvester, left, product.args[1].T)
+                change = update.args[0] if update.op == "neg" else update
+                if change.op == "mul" and not any(factor.is_scalar for factor in change.args):
+                    left = -change.args[0] if update.op == "neg" else change.args[0]
+                    yield partial(matrices.sylvester, left, change.args[1].T)
 
 
 def _products_of_norms(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:

@@ -11,7 +11,7 @@ from derivations.kernel.certificates import is_entrywise, is_evident
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity
 from derivations.kernel.notation import DEFINED, definition
-from derivations.search.proving import hints, relations
+from derivations.search.proving import chords, hints, relations
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.relations import Attempt, combine
 from derivations.search.proving.steps import at, by_contradiction, congruence, cut, denial, parts, reflexive
@@ -118,7 +118,10 @@ def _disjunction(prove: Prover, goal: Term, context: Context) -> Theorem:
 
 def _by_hessian(prove: Prover, goal: Term, context: Context) -> Theorem:
     x, f = goal.args
-    rule = (convexity.convex_by_hessian if goal.op == "convex" else convexity.strictly_convex_by_hessian)(f, x)
+    if goal.op == "strictly_convex":
+        rule = convexity.strictly_convex_by_hessian(f, x)
+    else:
+        rule = (convexity.convex_by_hessian if x.shape.is_column else convexity.convex_along_lines)(f, x)
     return rules.detach(rule, prove(rule.conclusion.args[0], context))
 
 
@@ -169,7 +172,7 @@ _BY_FORM: dict[str, tuple[Callable[[Prover, Term, Context], Theorem], ...]] = {
     "or": (_disjunction,),
     "implies": (_implication,),
     "forall": (_universal,),
-    "convex": (_by_hessian,),
+    "convex": (chords.by_parts, _by_hessian),
     "strictly_convex": (_by_hessian,),
     "minimises": (_by_stationarity,),
     "invertible": (_by_transposing, _by_factors, _by_definiteness),
