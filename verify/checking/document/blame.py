@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from derivations.terms import Term
 from verify.checking.document import doubts
-from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding
+from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, plainly_fails
 from verify.checking.document.steps import Step, is_derivative
 from verify.checking.verdicts import check
 from verify.reading.context.state import Context
@@ -16,7 +17,8 @@ from verify.repair import COMMON, Repair, repair
 from verify.results import Outcome, Result, Verdict
 
 _ASSERT = "put `verify: assert` before the formula if it should hold as it stands, or state what it rests on with `verify: assume`"
-_TIE_BREAKS = 160  # edits tried where only a repair would show that the link is a mistake
+_TIE_BREAKS = 120  # edits tried where only a repair would show that the link is a mistake
+_UNSHARED = 2  # symbols that only one side has, beyond which no single edit can mend a link
 _SMALLEST = 5  # names and numbers in a link, below which some edit mends almost anything
 _ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 
@@ -79,11 +81,27 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
         return False
     scope, names = reading.scope, [symbol.name for symbol in doubts.symbols_of(reading.term)]
     balanced = doubts.same_symbols(reading) and step.sign == "="
-    if all(doubts.is_plain(context, scope, name) for name in names) and names:
+    qualified = context.names(*step.conditions)
+    if names and all(doubts.is_plain(context, scope, name) or doubts.idents(scope, name) & qualified for name in names):
         stated = step.differentiates or bool(step.earlier) or step.is_derived
         return (balanced and stated and not scope.guessed) or (not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier)))
     hiding = any(doubts.is_hiding(context, scope, name) and _is_marked(name) for name in names)
     return balanced and step.differentiates and not (hiding or scope.guessed or step.sets_to_zero) and step.setting.standalone
+
+
+def _is_far_off(step: Step, finding: Finding) -> bool:
+    """Whether the sides are about such different things that no edit is worth trying."""
+    reading = finding.failed
+    if reading is None or finding.premises or step.sign in _ORDERS or len(reading.term.args) != 2:
+        return False
+    left, right = ({part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side) for side in reading.term.args)
+    if step.differentiates:
+        return len(right - left) > 1
+    return len(left ^ right) > _UNSHARED or bool((left ^ right) & reading.scope.unspecified and not step.earlier)
+
+
+def _bound(term: Term) -> set[str]:
+    return {variable.name for part in term.walk() for variable in part.bound} - {part.name for part in term.free}
 
 
 def _is_marked(name: str) -> bool:
@@ -113,13 +131,15 @@ def _in_scope(context: Context, step: Step) -> list[Node]:
     return list(found)[:16]
 
 
-def mend(context: Context, step: Step, finding: Finding, *, certain: bool) -> tuple[Repair, Reading] | None:
+def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS) -> tuple[Repair, Reading] | None:
     decided = finding.failed.decided if finding.failed and not finding.misfit else {}
     fallback = finding.failed.decided if finding.failed and finding.misfit else None
     mended: dict[Link, Reading] = {}
 
     def holds(link: Link) -> bool:
         edited = step.with_link(link)
+        if finding.failed and not finding.misfit and plainly_fails(finding.failed, edited):
+            return False
         reading = holding(context, edited, finding.premises, decided)
         if reading is None and fallback:
             reading = holding(context, edited, finding.premises, fallback)
@@ -128,7 +148,7 @@ def mend(context: Context, step: Step, finding: Finding, *, certain: bool) -> tu
         return link in mended
 
     confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED)
-    options = {} if certain else {"rarest": COMMON + 1, "budget": _TIE_BREAKS}
+    options = {} if certain else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
     found = repair(step.link, step.formula, holds, _in_scope(context, step), sides=("right",) if confirmed else ("right", "left"), **options)
     return found and (found, mended[found.link])
 
@@ -150,6 +170,9 @@ def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, rea
     gone = (set(scope.sources) | scope.unspecified) - set(reading.scope.sources) - reading.scope.unspecified
     if finding.failed is None:
         gone -= {name for name in gone if not any(key.ident.is_decorated for key in scope.sources.get(name, ()))}
+    kept = {(form.ident.letter.lower(), kind) for form, kind in reading.scope.symbols}
+    if any(term.name in gone and (form.ident.letter.lower(), kind) in kept and not form.positions for (form, kind), term in scope.symbols.items()):
+        return False  # y for Y is loose notation
     return not any(doubts.is_hiding(context, scope, name) or _is_labelled(scope.sources.get(name, ())) for name in gone)
 
 
@@ -184,7 +207,10 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     for finding in findings[: 1 if certain else 2]:
         if finding.failed is None and finding.misfit is None or (not certain and _size(step) < _SMALLEST):
             continue
-        found = mend(context, step, finding, certain=certain)
+        if not certain and _is_far_off(step, finding):
+            continue
+        budget = _TIE_BREAKS // 4 if allowed else _TIE_BREAKS * 3 if step.earlier or step.differentiates or step.later else _TIE_BREAKS
+        found = mend(context, step, finding, certain=certain, budget=budget)
         if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
             found = None
         if certain or (found and (allowed is None or found[0].code in allowed)):

@@ -1,6 +1,6 @@
 """Reasons not to blame an author for a link that fails: an unstated hypothesis, or a symbol that hides a meaning."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from derivations.terms import Claim, Term, any_of, eq, filled, ne, shape_of, symmetric
 from derivations.terms import from_size as size_term
@@ -73,6 +73,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     """Hypotheses that authors leave unsaid, each with the directive's words for it."""
     scope = reading.scope
     loose = [symbol for symbol in symbols_of(reading.term) if not is_plain(context, scope, symbol.name) or step.setting.hinted]
+    loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
     numbers = [symbol for symbol in loose if symbol.is_scalar]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
     for symbol in squares:
@@ -89,12 +90,15 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     if len(indices) == 2:
         yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
     for symbol in loose:
-        yield from _structures(context, step, scope, symbol)
+        yield from _structures(context, step, scope, symbol, reading.given)
 
 
-def _structures(context: Context, step: Step, scope: Scope, symbol: Term) -> Iterator[tuple[list[Term], str]]:
+def _structures(context: Context, step: Step, scope: Scope, symbol: Term, given: Sequence[Term]) -> Iterator[tuple[list[Term], str]]:
     letters = {ident.letter for ident in idents(scope, symbol.name)}
-    said = step.setting.hinted or any(ident in context.unread for ident in idents(scope, symbol.name))
+    unread = any(ident in context.unread for ident in idents(scope, symbol.name))
+    said = unread or (step.setting.hinted and not is_declared(context, scope, symbol.name))
+    if any(symbol in hypothesis.free for hypothesis in given) and not (unread and not symbol.is_scalar):
+        return
     if symbol.is_scalar:
         if letters & set(_LABELS):
             yield [any_of(eq(symbol, 0), eq(symbol, 1))], rf"${symbol.name} \in \{{0, 1\}}$"
@@ -124,6 +128,11 @@ def fails_only_at_the_edge(reading: Reading) -> bool:
     return term.op in _WEAKER and probe(Claim(Term(_WEAKER[term.op], term.args), reading.given)).verdict is Verdict.TESTED
 
 
-def same_symbols(reading: Reading) -> bool:
+def unshared(reading: Reading) -> int:
+    """How many symbols stand on one side only."""
     term = reading.term
-    return len(term.args) == 2 and symbols_of(term.args[0]) == symbols_of(term.args[1])
+    return len({*symbols_of(term.args[0])} ^ {*symbols_of(term.args[1])}) if len(term.args) == 2 else 0
+
+
+def same_symbols(reading: Reading) -> bool:
+    return not unshared(reading)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from derivations.terms import Claim, Term, eq
+from derivations.terms import Claim, ShapeError, Term, eq
 from verify import limits
 from verify.checking.document.steps import Step, has_expectation
 from verify.checking.verdicts import probe
@@ -11,9 +11,9 @@ from verify.reading.context.state import Context, Equation
 from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import related
 from verify.reading.meaning.hypotheses import closed, qualifying
-from verify.reading.meaning.readings import Failure, Reading, Task, attempt, readings
+from verify.reading.meaning.readings import Failure, Reading, Task, attempt, edited, readings
 from verify.reading.meaning.scope import Scope, Stance
-from verify.reading.meaning.statements import statement
+from verify.reading.meaning.statements import Comparison, statement
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import ZERO
 from verify.results import Outcome, Verdict
@@ -123,7 +123,7 @@ def examine(context: Context, step: Step, premises: Premises | None = None) -> F
                 finding.passed = reading
                 return finding
             finding.doubtful = finding.doubtful or reading
-        elif finding.failed is None and finding.undecided is None and reading.trusted:
+        elif finding.failed is None and finding.undecided is None and reading.trusted and not (finding.obstacle and reading.scope.unsure):
             if outcome.verdict is Verdict.SKIPPED:
                 finding.undecided = reading, outcome
                 left = min(left, 2)
@@ -134,6 +134,16 @@ def examine(context: Context, step: Step, premises: Premises | None = None) -> F
         if not (left := left - 1):
             break
     return finding
+
+
+def plainly_fails(reading: Reading, step: Step) -> bool:
+    """A cheap way to turn down most edits of a link that has been read."""
+    link = Comparison(step.left, step.sign, step.right)
+    try:
+        term = edited(reading, lambda scope: statement(scope, link)) if reading.scope.sides else None
+    except (ReadingError, ShapeError):
+        return True
+    return term is not None and probe(Claim(term, reading.given), 2).verdict is Verdict.REFUTED
 
 
 def holding(context: Context, step: Step, premises: Premises, decided: Mapping[Hashable, Hashable]) -> Reading | None:

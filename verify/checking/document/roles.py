@@ -21,7 +21,7 @@ ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 _EQUALS = ("=", "equiv", "propto")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 # The edits that no author would make on purpose when giving a known name a new meaning.
-_SLIPS_ONLY = ("wrong-sign", "missing-transpose", "extra-transpose", "wrong-order", "wrong-index")
+_SLIPS_ONLY = ("wrong-sign", "missing-transpose", "extra-transpose", "misplaced-transpose", "wrong-order", "wrong-index")
 _UNCLAIMED = {
     "in": ("it says where a symbol lies", "declaration"),
     "sim": ("it gives a distribution", "declaration"),
@@ -237,6 +237,9 @@ def _naming(context: Context, step: Step, head: Head) -> Result | None:
     if setting.directed == "assume" or isinstance(step.right, Unreadable):
         return _defined(context, step, head, step.right)
     if records.is_known(context, head):
+        other = head_of(context, step.right)
+        if other is not None and not step.later and other.parameters is not None and not records.is_known(context, other):
+            return _defined(context, step, other, step.left)
         return _restated(context, step, head)
     if step.earlier and not records.is_new(context, head) and head.parameters is None:
         return None
@@ -292,6 +295,8 @@ def _restated(context: Context, step: Step, head: Head) -> Result:
         solving = [f for f in findings[1:] if f.failed and setting.stationary]
         strict = claimed or setting.bare and step.setting.standalone and head.parameters is None
         result = blame.judged(context, step, [*solving, identity], None if strict or solving else _SLIPS_ONLY)
+        if not (strict or solving) and result.outcome.code == "role-unclear":
+            result = None
     elif recent and setting.cue is Cue.NONE and setting.standalone and _is_long(step.between(step.right, step.right)):
         result = blame.judged(context, step, [identity], _SLIPS_ONLY)
         result = result if result.outcome.verdict is Verdict.REFUTED else None

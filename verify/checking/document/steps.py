@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
@@ -18,10 +18,12 @@ def is_derivative(node: Node) -> bool:
     return isinstance(node, Derivative) or (isinstance(node, Operator) and node.name in ("nabla", "partial"))
 
 
+@lru_cache(maxsize=1 << 10)
 def has_derivative(node: Node) -> bool:
     return any(map(is_derivative, walk(node)))
 
 
+@lru_cache(maxsize=1 << 10)
 def has_expectation(node: Node) -> bool:
     for part in walk(node):
         if isinstance(part, Call) and part.function in ("var", "cov"):
@@ -81,7 +83,7 @@ class Step:
         line = source.position(self.link.relation.span.start)[0]
         return f"line {line}" + ("" if source.cell is None else f" of cell {source.cell}")
 
-    @property
+    @cached_property
     def comparison(self) -> Comparison:
         brackets = (part for part in walk(self.head) if isinstance(part, Group) and part.open == "(")
         calls = [part.body for part in brackets] if len(list(walk(self.head))) < 16 else []

@@ -152,8 +152,12 @@ def take(context: Context, remark: Remark, life: Life | None, where: str) -> Non
         context.note_unread({key.ident.plain for key, _ in _subjects(context, subject)}, where)
     elif name in ("shape", "length"):
         if (found := dimensions(remark.detail)) is not None and remark.detail is not None:
-            lying = any(getattr(context.declared(key), "kind", None) is Kind.ROW for key, _ in _subjects(context, subject))
-            declare(context, subject, Declaration(Kind.ROW, None, found.rows) if lying and name == "length" else found)
+            kinds = {getattr(context.declared(key), "kind", None) for key, _ in _subjects(context, subject)}
+            if name == "length" and Kind.ROW in kinds:
+                found = Declaration(Kind.ROW, None, found.rows)
+            elif name == "length" and Kind.MATRIX in kinds:
+                found = Declaration(Kind.MATRIX, found.rows, found.rows)
+            declare(context, subject, found)
     elif name in ("rows", "columns", "entries"):
         _take_parts(context, remark)
     elif name in _KINDS or name in _SPECIALS or life is not None or _is_free(context, subject):

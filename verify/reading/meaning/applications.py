@@ -148,8 +148,7 @@ def definition_for(scope: Scope, found: Application) -> tuple[Definition, list[t
         names += [ident._replace(label=label) for label in labels if ident.label in labels]
     meanings = (d for name in names for d in visible(scope, name) if d.parameters is not None)
     fitting = {d: pairs for d in meanings if (pairs := _pairs(scope, d, found)) is not None}
-    question = called(found.form.key.plain), tuple(_signature(scope, node) for node in found.arguments[:1] if found.is_density)
-    definition = chosen(scope, question, sorted(fitting, key=lambda d: -d.serial))
+    definition = chosen(scope, sorted(fitting, key=lambda d: -d.serial))
     return None if definition is None else (definition, fitting[definition])
 
 
@@ -246,7 +245,9 @@ def _acts_on_entries(scope: Scope, found: Application, definition: Definition | 
         return _is_scalar_map(scope, definition)
     ident = found.form.ident
     declared = scope.context.declarations.get(Key(ident.plain, "(·)"))
-    likely = ident.letter == r"\sigma" or (declared is not None and declared.kind is Kind.SCALAR)
+    if declared is not None:
+        return declared.kind is Kind.SCALAR and scope.choices.choose(("entrywise", ident.plain), [Option(True)])
+    likely = ident.letter == r"\sigma"
     note = f"{found.form.latex} acts entry by entry"
     options = [Option(True, note, 1.2, Trust.AFTER_MISFIT), Option(False, cost=1.2)]
     return scope.choices.choose(("entrywise", ident.plain), options if likely else options[::-1])

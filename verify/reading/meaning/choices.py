@@ -40,6 +40,7 @@ class Trust(Enum):
     ALWAYS = auto()
     AFTER_MISFIT = auto()  # only if the likelier answer gives shapes that do not fit
     NEVER = auto()
+    EXCUSE = auto()  # never, and it is not even tried unless the likelier answer gives shapes that do not fit
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class Choices:
         self.decided, self.habits = decided, habits
         self.taken: dict[Hashable, Option[Hashable]] = {}
         self.others: dict[Hashable, list[Option[Hashable]]] = {}
+
+    def copy(self) -> "Choices":
+        other = Choices(self.decided, self.habits)
+        other.taken = dict(self.taken)
+        return other
 
     def choose(self, question: Hashable, options: Sequence[Option[Answer]]) -> Answer:
         """The first option, unless this reading is one that departs from it."""

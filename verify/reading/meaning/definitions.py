@@ -38,7 +38,7 @@ def matching(scope: Scope, defined: Form, used: Form) -> dict[Node, Node] | None
     return {index: position for index, position in table.items() if index != position}
 
 
-def chosen(scope: Scope, question: object, candidates: Sequence[Definition]) -> Definition | None:
+def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
     """The newest definition. An older one serves only where the newer does not fit, and None leaves the name free."""
     if not candidates or (candidates[0].solved and not scope.stance.substituting):
         return None
@@ -50,8 +50,9 @@ def chosen(scope: Scope, question: object, candidates: Sequence[Definition]) -> 
             options.append(Option(older, note, 0.4 + 0.1 * len(options), Trust.AFTER_MISFIT))
     trust = Trust.AFTER_MISFIT if scope.stance.differentiating else Trust.ALWAYS
     options.append(Option(None, f"{name} is left unspecified", 0.5 if newest.solved else 2.2, trust))
-    depth = sum(d.form.ident.plain == newest.form.ident.plain for d in scope.expanding)
-    choice = scope.choices.choose(("definition", question, depth), options)
+    choice = scope.choices.choose(("definition", newest), options)
+    if choice is not None and choice not in candidates:
+        return newest
     if choice is None and not newest.solved:
         scope.unsure.append(f"the definition of {name} on {newest.where} could not be used")
     return choice

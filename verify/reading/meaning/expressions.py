@@ -4,14 +4,14 @@ from dataclasses import replace
 from fractions import Fraction as Ratio
 from functools import reduce
 
-from derivations.terms import Term, apply, as_term, det, exp, expm, from_size, maximum, norm, pinv, size, sqrt
+from derivations.terms import Term, apply, as_term, det, exp, expm, maximum, norm, pinv, size, sqrt
 from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
 from verify.reading.meaning.matrices import listed_vector, transposed_list
 from verify.reading.meaning.names import named_value, position
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import reaching, series
+from verify.reading.meaning.series import limit, reaching, series
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import MINUS_ONE, is_dots, listed
 from verify.reading.syntax import spell
@@ -223,7 +223,7 @@ def _power(scope: Scope, base: Term, sup: Node) -> Term:
     if not base.shape.is_vector:
         if any(isinstance(part, Fraction) or "/" in getattr(part, "operators", ()) for part in _pieces(sup)):
             raise UnsupportedError("a fractional power of a matrix is not checked")
-        return apply("matrix_power", algebra.squared(scope, base, "raise to a power"), from_size(scope.size(sup)))
+        return apply("matrix_power", algebra.squared(scope, base, "raise to a power"), limit(scope, sup))
     exponent = scope.value(sup)
     if not exponent.is_scalar:
         raise MisfitError(f"an exponent cannot be {algebra.shown(scope, exponent)}", (exponent,))

@@ -123,6 +123,8 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
         except MisfitError:
             continue  # it was said of something else of the same name
         except (ReadingError, ShapeError):
+            if not names <= used:
+                continue
             scope.unsure.append(f"a hypothesis on {', '.join(sorted(name.latex for name in names))} could not be read")
 
 

@@ -39,7 +39,7 @@ def matrix(scope: Scope, node: Matrix) -> Term:
     if len(rows) == 1:
         return _stack(scope, "hstack", rows[0])
     items = row_items(rows)
-    if any(map(is_dots, items)) and run(items) is None or any(is_dots(cell) for row in rows[1:-1] for cell in row[1:]):
+    if any(map(is_dots, items)) and run(items) is None or any(is_dots(cell) for row in rows for cell in row) and not any(map(is_dots, items)) and square(rows):
         if (pattern := square(rows)) is None:
             raise UnsupportedError(_UNCLEAR)
         return _square(scope, pattern)

@@ -86,7 +86,7 @@ def _defined(scope: Scope, form: Form) -> Term | None:
     if form.positions and _holder_is_bound(scope, form):
         return None
     ways = {d: way for d in visible(scope, form.ident) if (way := _way(scope, d, form))}
-    definition = chosen(scope, form.key.plain, list(ways))
+    definition = chosen(scope, list(ways))
     return None if definition is None else ways[definition](scope, definition, form)
 
 
@@ -97,7 +97,7 @@ def _holder_is_bound(scope: Scope, form: Form) -> bool:
 
 def _way(scope: Scope, definition: Definition, form: Form) -> Callable[[Scope, Definition, Form], Term] | None:
     """How a definition gives a name its value, if it does."""
-    defined, scalar = definition.form, definition.kind in (Kind.SCALAR, None)
+    defined, scalar = definition.form, definition.kind is Kind.SCALAR or (definition.kind is None and not definition.form.ident.bold)
     if matching(scope, defined, form) is not None:
         if defined.ident.bold != form.ident.bold and not form.ident.is_capital:
             return _as_defined if scalar == (form_kind(scope, form) is Kind.SCALAR) else None

@@ -24,6 +24,7 @@ from derivations.terms import (
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import application, applied, bracket_of
 from verify.reading.meaning.calculus import derivative_at
+from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.expressions import divided, exponential, raised, with_scripts
 from verify.reading.meaning.probability import moment
@@ -46,6 +47,8 @@ def multiplied(scope: Scope, node: Product) -> Term:
         if pattern is None or pattern.head or pattern.tail:
             raise UnsupportedError("the pattern of the dots is not clear")
         return dotted(scope, "product", pattern)
+    if (wider := _wider(scope, node)) is not None:
+        return scope.value(wider)
     runs, operators = _runs(scope, node)
     sloppy = Sign.TRANSPOSED not in scope.evidence.signs.values()
     if set(operators) <= {"cdot", "times", "*"} and all(factor.is_scalar for each in runs[:-1] for factor in each):
@@ -57,6 +60,20 @@ def multiplied(scope: Scope, node: Product) -> Term:
         else:
             result = _joined(scope, operator, result, algebra.chained(scope, factors, sloppy=sloppy))
     return result
+
+
+def _wider(scope: Scope, node: Product) -> Node | None:
+    """In log a exp(b), the logarithm may take the whole product."""
+    for at, factor in enumerate(node.factors[:-1]):
+        if isinstance(factor, Call) and factor.function in ("log", "ln", "tr", "exp"):
+            following, bare = node.factors[at + 1], not isinstance(factor.argument, Group)
+            if bare or (isinstance(following, Group) and factor.function in ("log", "ln")):
+                likely = bare and factor.function != "exp" and getattr(following, "function", "") == "exp"
+                if scope.choices.either(("wider", factor), likely, f"{factor.function} takes all that follows it", cost=1.2):
+                    inside = product((factor.argument, *node.factors[at + 1 :]), node.operators[at:])
+                    whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
+                    return product((*node.factors[:at], whole), node.operators[:at])
+    return None
 
 
 def _repeated_index(scope: Scope, node: Product) -> Name | None:
@@ -85,10 +102,21 @@ def _runs(scope: Scope, node: Product) -> tuple[list[list[Term]], list[str]]:
             runs.append([])
             operators.append(node.operators[at - 1])
         following = node.factors[at + 1] if node.operators[at : at + 1] == ("",) else None
+        if following is not None and is_differential(scope, node.factors[at]):
+            count = 1 + _is_applied(scope, node, at + 1)
+            runs[-1].append(differential(scope, product(node.factors[at + 1 : at + 1 + count], [""] * (count - 1))))
+            at += 1 + count
+            continue
         value = None if following is None else _application(scope, node.factors[at], following)
         runs[-1].append(scope.value(node.factors[at]) if value is None else value)
         at += 1 if value is None else 2
     return runs, operators
+
+
+def _is_applied(scope: Scope, node: Product, at: int) -> bool:
+    form = scope.alphabet.form(node.factors[at])
+    follows = node.operators[at : at + 1] == ("",)
+    return follows and form is not None and application(scope, form, bracket_of(node.factors[at + 1])) is not None
 
 
 def _application(scope: Scope, head: Node, following: Node) -> Term | None:

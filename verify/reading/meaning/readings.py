@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from derivations.terms import ShapeError, Term, as_size
+from derivations.terms import ShapeError, Term, as_size, size
 from verify import limits
 from verify.reading.context.state import Context, Definition, Hypothesis
 from verify.reading.meaning import calculus, conditions, expressions, matrices, products, series
@@ -21,6 +21,7 @@ from verify.reading.syntax.tree import Node
 _PASSES = 6
 _DEAREST = 4.5  # the cost of the least likely reading that is still tried
 _COUNTS = ("n", "N", "m", "M")
+_SIZES = (*_COUNTS, "d", "D", "p", "k", "K")
 
 
 def _operator(scope: Scope, node: tree.Operator) -> Term:
@@ -115,7 +116,7 @@ def attempt(context: Context, task: Task, decided: Mapping[Hashable, Hashable]) 
     sizes, counts = Sizes(), set[Form]()
     evidence, choices = evidence_for(context, task.nodes), Choices(decided, context.habits)
     for _ in range(_PASSES):
-        scope = Scope(context, task.stance, RULES, choices, evidence, sizes, counts)
+        scope = Scope(context, task.stance, RULES, choices, evidence, sizes, counts, written=task.nodes)
         sizes.begin_pass()
         before = sizes.changes, len(counts), len(evidence.present)
         try:
@@ -130,6 +131,19 @@ def attempt(context: Context, task: Task, decided: Mapping[Hashable, Hashable]) 
     return Failure(UnsupportedError("its sizes do not settle"), scope, decided)
 
 
+def edited(reading: Reading, build: Callable[[Scope], Term]) -> Term | None:
+    """What a slightly different link states under the same answers and sizes, or None if that takes a new reading."""
+    sizes = None
+    for _ in range(2):
+        scope = reading.scope.resumed()
+        scope.sizes = sizes = sizes or scope.sizes
+        before = sizes.changes
+        term = build(scope)
+        if sizes.changes == before:
+            return None if _counted_late(scope) or len(scope.symbols) > len(reading.scope.symbols) else term
+    return None
+
+
 def _counted_late(scope: Scope) -> bool:
     """Whether a name was taken for a real number before it turned out to be a size."""
     return any(form in scope.counts and kind is Kind.SCALAR and term.op != "size" for (form, kind), term in scope.symbols.items())
@@ -141,6 +155,7 @@ def _one_pass(scope: Scope, task: Task) -> tuple[Term, tuple[Term, ...]]:
         given += relevant(scope, task.hypotheses)
         scope.sizes.settle(scope.choices)
         _count_the_samples(scope)
+        _name_a_size(scope)
         given += (*conventional(scope), *scope.sizes.bounds)
     except ShapeError as error:
         raise MisfitError(str(error)) from None
@@ -160,9 +175,22 @@ def _count_the_samples(scope: Scope) -> None:
             form = Form(Ident(text))
             if scope.sizes.is_unknown(length) and (form, Kind.SCALAR) in scope.symbols and text not in taken:
                 scope.counts.add(form)
-                scope.sizes.unify(length, as_size(Term("size", data=(text,))))
+                scope.sizes.unify(length, as_size(size(text)))
                 scope.guessed = True
                 taken.add(text)
+
+
+def _name_a_size(scope: Scope) -> None:
+    """In (2π)ⁿ det Σ, with no shapes stated, n may be the size of Σ."""
+    sides = {(form, at): side for (form, _), term in scope.symbols.items() for at, side in enumerate((term.shape.rows, term.shape.cols))}
+    taken = {symbol.name for side in sides.values() for symbol in scope.sizes.resolved(side).free_symbols}
+    for form, kind in list(scope.symbols):
+        if kind is Kind.SCALAR and form.latex in _SIZES and form.latex not in taken:
+            nameless = {scope.sizes.resolved(side): place for place, side in sides.items() if scope.sizes.is_unknown(side)}
+            options = [Option(place, f"{form.latex} is a size of {place[0].latex}", 0.9) for place in nameless.values()]
+            if (place := scope.choices.choose(("size of", form), [Option(None), *options])) in sides:
+                scope.counts.add(form)
+                scope.sizes.unify(sides[place], as_size(size(form.latex)))
 
 
 def _worth_changing(question: Hashable, outcome: Reading | Failure) -> bool:
@@ -200,6 +228,8 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
         misfit = isinstance(outcome, Failure) and isinstance(outcome.error, MisfitError)
         for question, options in outcome.scope.choices.others.items():
             for option in options if _worth_changing(question, outcome) else ():
+                if option.trust is Trust.EXCUSE and first is not None:
+                    continue
                 further = {**decided, question: option.answer}
                 if cost + option.cost <= _DEAREST and (mark := frozenset(further.items())) not in tried:
                     tried.add(mark)

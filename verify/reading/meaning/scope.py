@@ -1,9 +1,10 @@
 """The state of one pass over a link: what is bound, which symbols were made, and what the author should be told."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from derivations.terms import ShapeError, Size, Term, as_size
@@ -57,6 +58,8 @@ class Scope:
     layouts: int = 0  # derivatives whose layout is a convention
     occurrences: Counter[Hashable] = field(default_factory=Counter)
     work: int = 0
+    written: Sequence[Node] = ()  # all that is being read
+    sides: dict[Node, Term] = field(default_factory=dict)  # the values of the link's own sides
 
     @property
     def alphabet(self) -> Alphabet:
@@ -80,6 +83,17 @@ class Scope:
             if error.span is None and not self.expanding and node.span != NOWHERE:
                 error.span = node.span
             raise
+
+    def side(self, node: Node) -> Term:
+        if node not in self.sides:
+            self.sides[node] = self.value(node)
+        return self.sides[node]
+
+    def resumed(self) -> "Scope":
+        """A copy in which an edited side can be read without reading the rest again."""
+        kept = {slot.name: copy(getattr(self, slot.name)) for slot in fields(self) if slot.name not in ("context", "stance")}
+        kept |= {"sizes": self.sizes.copy(), "choices": self.choices.copy(), "evidence": self.evidence.copy(), "work": 0}
+        return Scope(self.context, self.stance, **kept | {"sources": {name: set(keys) for name, keys in self.sources.items()}})
 
     def size(self, node: Node) -> Size:
         """The value of a limit or a dimension. Its names are sizes from here on."""

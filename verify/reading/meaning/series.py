@@ -155,7 +155,6 @@ def counter(scope: Scope, letter: Name, limits: Limits) -> Term:
     """A new bound index."""
     text = scope.index_name(letter.text)
     if limits.members is not None:
-        scope.guessed = True
         return index(text, 1, size(rf"\lvert {spell(limits.members)} \rvert"))
     if limits.low is not None and limits.high is not None:
         return index(text, limit(scope, limits.low), limit(scope, limits.high))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from copy import copy
 from dataclasses import dataclass, field
 
 import sympy
@@ -28,15 +29,21 @@ class Sizes:
         self._free: set[Size] = set()
         self._soft: set[Size] = set()  # the sides of an identity or a zero, which may turn out to be 1
         self._values: dict[Size, Size] = {}
-        self._solved: set[str] = set()
+        self._solved: set[Term] = set()
         self.origins: dict[Size, int] = {}
         self.bounds: list[Term] = []  # a sum that stops short of the last entry must not pass it
         self.changes = 0
         self.begin_pass()
 
+    def copy(self) -> "Sizes":
+        other = Sizes()
+        other.__dict__.update({slot: copy(value) for slot, value in self.__dict__.items()})
+        return other
+
     def begin_pass(self) -> None:
         self._reaches: list[tuple[Size, Size, Size, bool]] = []
         self._open: dict[Term, Size] = {}
+        self._stale = False  # a size has been solved since the pass began
 
     def unknown(self, key: Hashable, *, soft: bool = False) -> Size:
         if key not in self._unknowns:
@@ -78,7 +85,8 @@ class Sizes:
             return False
         self._values = {key: size.xreplace({unknown: value}) for key, size in self._values.items()} | {unknown: value}
         self._free.discard(unknown)
-        self._solved.add(unknown.name)
+        self._solved.add(from_size(unknown))
+        self._stale = True
         if unknown in self.origins:
             self.origins.setdefault(value, self.origins[unknown])
         self.changes += 1
@@ -86,7 +94,7 @@ class Sizes:
 
     def fresh(self, term: Term) -> Term:
         """The term with what has been found out since it was built."""
-        if not self._solved or not any(part.op == "size" and part.name in self._solved for part in term.free):
+        if not self._stale or self._solved.isdisjoint(term.free):
             return term
         if term.op == "size":
             return from_size(self.resolved(as_size(term)))

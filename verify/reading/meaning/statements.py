@@ -12,7 +12,7 @@ from verify.reading.meaning.names import named_value
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import reaching
 from verify.reading.notation.names import Alphabet, Form
-from verify.reading.notation.rewriting import ZERO, listed, mapped, unwrapped
+from verify.reading.notation.rewriting import ZERO, listed, mapped, parts, unwrapped
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Group, Name, Node, Number, Operator, Product, Script, Sum, walk
 
@@ -41,7 +41,7 @@ def statement(scope: Scope, link: Comparison) -> Term:
     optima = [_optimum(scope, side) for side in sides]
     if any(optima):
         return _same_optimum(scope, link, optima)
-    return related(scope, link.sign, scope.value(link.left), scope.value(link.right))
+    return related(scope, link.sign, scope.side(link.left), scope.side(link.right))
 
 
 def _is_constant(node: Node) -> bool:
@@ -49,7 +49,7 @@ def _is_constant(node: Node) -> bool:
 
 
 def has_constant(node: Node) -> bool:
-    return any(map(_is_constant, walk(node)))
+    return any(map(_is_constant, parts(node)))
 
 
 def _without_constant(node: Node) -> Node:
@@ -102,6 +102,8 @@ def _remainder(node: Node) -> Iterator[tuple[int, Group]]:
 
 def remainders_in(node: Node) -> list[tuple[Name, Node]]:
     """Each O(·) or o(·), with what is inside it."""
+    if not any(isinstance(part, Name) and part.text in ("O", "o") for part in parts(node)):
+        return []
     found = ((part.factors[at], bracket.body) for part in walk(node) if isinstance(part, Product) for at, bracket in _remainder(part))
     return [(head, inside) for head, inside in found if isinstance(head, Name)]
 

@@ -26,7 +26,7 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
     options = [Option(likely)]
     for kind, cost in _departures(key, likely, sign).items():
         shrinks = kind is Kind.SCALAR or (likely is Kind.MATRIX) or declared is not None
-        trust = Trust.NEVER if settled else Trust.AFTER_MISFIT if shrinks else Trust.ALWAYS
+        trust = Trust.EXCUSE if settled else Trust.AFTER_MISFIT if shrinks else Trust.ALWAYS
         known = declared is not None or question in scope.context.habits
         note = f"{_described(key)} is {kind.value}"
         options.append(Option(kind, note, cost + known * (1.5 if settled else 0.6), trust))

@@ -74,6 +74,11 @@ class Evidence:
             if isinstance(part, Product):
                 self._note_neighbours(part)
 
+    def copy(self) -> "Evidence":
+        other = Evidence(self.alphabet)
+        other.signs, other.present = dict(self.signs), set(self.present)
+        return other
+
     def merge(self, other: "Evidence") -> None:
         self.present |= other.present
         for key, sign in other.signs.items():

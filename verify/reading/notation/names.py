@@ -28,6 +28,7 @@ from verify.reading.syntax.tree import (
 )
 
 _FONT_COMMANDS = {"calligraphic": r"\mathcal", "blackboard": r"\mathbb", "fraktur": r"\mathfrak"}
+_PREFIXES = {"d": r"\mathrm{d}", "Delta": r"\Delta "}
 _INDEX_RUNS = ("abcd", "ijklmn", "pqrs", "uv")  # two letters of one run make a pair of indices
 
 
@@ -42,7 +43,7 @@ class Ident(NamedTuple):
     @property
     def plain(self) -> "Ident":
         """Authors are loose with bold type, so names are filed without it."""
-        return self._replace(bold=False)
+        return Ident(*self[:3]) if self.bold else self
 
     @property
     def is_word(self) -> bool:
@@ -68,7 +69,7 @@ class Ident(NamedTuple):
         if self.bold:
             text = rf"\boldsymbol{{{text}}}" if text.startswith("\\") else rf"\mathbf{{{text}}}"
         for accent in self.accents:
-            text = rf"\{accent}{{{text}}}"
+            text = _PREFIXES[accent] + text if accent in _PREFIXES else rf"\{accent}{{{text}}}"
         return text + self.label
 
 
@@ -84,7 +85,7 @@ class Key(NamedTuple):
 
     @property
     def twin(self) -> "Key":
-        return Key(self.ident._replace(bold=not self.ident.bold), self.pattern)
+        return Key(Ident(*self.ident[:3], not self.ident.bold), self.pattern)
 
     @property
     def is_family(self) -> bool:
@@ -108,10 +109,12 @@ class Form(NamedTuple):
 
     @property
     def plain(self) -> "Form":
-        return self._replace(ident=self.ident.plain)
+        return Form(self.ident.plain, self.sub, self.sample) if self.ident.bold else self
 
     @property
     def key(self) -> Key:
+        if not self.sub and self.sample is None:
+            return Key(self.ident)
         marks = ["•" if not isinstance(position, Number) else position.text for position in self.positions]
         sample = "" if self.sample is None else f"^{marks.pop(0)}"
         return Key(self.ident, sample + "".join(f"_{mark}" for mark in marks))

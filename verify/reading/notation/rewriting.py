@@ -27,6 +27,7 @@ ZERO, ONE, TWO = (Number(digit, span=NOWHERE) for digit in "012")
 MINUS_ONE = Sum((ONE,), ("-",), span=NOWHERE)
 BINDERS = ("sum", "prod")
 
+_DELTA = Name(r"\Delta", span=NOWHERE)
 _TWINS = {r"\varepsilon": r"\epsilon", r"\vartheta": r"\theta"}
 
 
@@ -114,7 +115,20 @@ def tidy(node: Node) -> Node:
         return replace(node, text=_TWINS.get(node.text, node.text), font=font)
     if isinstance(node, Accent):
         return _tidy_accent(node)
+    if isinstance(node, Product) and _DELTA in node.factors[:-1]:
+        return _tidy_increments(node)
     return _tidy_script(node) if isinstance(node, Script) else node
+
+
+def _tidy_increments(node: Product) -> Node:
+    """Δx is one name."""
+    factors, operators = list(node.factors), list(node.operators)
+    for at in reversed(range(len(operators))):
+        if factors[at] == _DELTA and not operators[at] and isinstance(getattr(factors[at + 1], "base", factors[at + 1]), Name):
+            span = Span(factors[at].span.start, factors[at + 1].span.end)
+            factors[at : at + 2] = [_tidy_accent(Accent("Delta", factors[at + 1], span=span))]
+            del operators[at]
+    return product(factors, operators)
 
 
 def _tidy_accent(node: Accent) -> Node:
