@@ -114,7 +114,7 @@ def _mentions(told: Sequence[Item], fact: str, names: set[str]) -> bool:
 
 def _condition(item: Item, own: Sequence[str], previous: Sequence[str] = (), ask: str = "") -> str:
     """The words that lead into a formula: the ranges of its indices, and its hypotheses."""
-    spans = ranges(item.terms[0]) if item.outcome else []
+    spans = ranges(item.terms[0]) if isinstance(item.part, Step) else []
     scope = f"for {listed(spans)}" if spans else ""
     if len(previous) > 1 and {*previous} <= {*own}:
         more = [spoken(fact) for fact in own if fact not in previous]
