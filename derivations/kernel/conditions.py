@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from derivations import terms as t
-from derivations.kernel.differentials import partial
+from derivations.kernel.differentials import expanded, partial
 from derivations.kernel.notation import axes
+from derivations.kernel.polynomials import Unsupported
 from derivations.terms import Term
 
 Rule = Callable[[Term], list[Term]]
@@ -129,6 +130,7 @@ def conditions(term: Term, moving: frozenset[Term] = frozenset()) -> tuple[Term,
         x, value, point = term.args
         found += conditions(point, moving)
         found += [t.substitute(c, {x: point}) for c in conditions(value, moving | {x})]
+        found += [] if _has_rules(term) else [Term("differentiable", term.args)]
     elif term.bound:
         inside = () if term.op in ("exists", "differentiable") else conditions(term.body, moving - {*term.bound})
         scarce = [var for var in term.bound if var.op == "index" and at_most(*var.args)]  # its range may be empty
@@ -144,6 +146,15 @@ def conditions(term: Term, moving: frozenset[Term] = frozenset()) -> tuple[Term,
         slopes = [partial(term, k) for k, arg in enumerate(term.args) if arg.free & moving]
         found += [Term("differentiable", slope.args) for slope in slopes]
     return tuple({t.canonical(condition): condition for condition in found}.values())
+
+
+def _has_rules(derivative: Term) -> bool:
+    """Whether the derivative can be worked out. Only then are its kinks all among those that `_SMOOTH` knows."""
+    try:
+        expanded(derivative)
+    except Unsupported:
+        return False
+    return True
 
 
 def _is_even(power: Term) -> bool:

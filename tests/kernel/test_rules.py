@@ -8,7 +8,7 @@ import pytest
 from derivations import terms as t
 from derivations.kernel import Proof, ProofError, Theorem, judge, rules
 from derivations.kernel.certificates import Problem
-from derivations.kernel.lemmas import order
+from derivations.kernel.lemmas import convexity, order
 from derivations.kernel.polynomials import ONE, Atom, constant, single
 from derivations.kernel.rules import assume, certify, generalise, specialise
 from derivations.search import prove, show
@@ -134,6 +134,11 @@ def test_what_holds_of_every_number_need_not_hold_of_a_random_one():
 def test_a_real_exponent_says_nothing_of_a_whole_one():
     with pytest.raises(ProofError, match="exponent"):
         specialise(assume(t.forall(h, t.negation(eq(a**h, a**h)))), 2)
+
+
+@pytest.mark.parametrize("f", [t.norm(v, "inf"), t.largest(j, v[j]), t.cases((v[0], v[0] > 0), (0, t.TRUE))], ids=str)
+def test_a_kink_that_has_no_rule_is_not_taken_for_smooth(f):
+    assert t.differentiable(f, v) in convexity.tangent(f, v, v).hypotheses[0].walk()
 
 
 def test_only_what_is_affirmed_is_defined():
