@@ -16,6 +16,7 @@ from derivations.catalogue.notation import (
     I,
     J,
     X,
+    alpha,
     at_point,
     eta,
     features,
@@ -23,6 +24,7 @@ from derivations.catalogue.notation import (
     lam,
     m,
     n,
+    optimum,
     penalised,
     slope,
     theta,
@@ -35,8 +37,7 @@ from derivations.search.calculus import gradient, hessian
 from derivations.search.tidy import tidy
 from derivations.terms import Claim, Term, eq
 
-alpha, q = t.scalar(r"\alpha"), t.scalar("q")
-optimum, following = (t.vector(name, n + 1, origin=0) for name in (r"\theta^{*}", r"\theta'"))
+q, following = t.scalar("q"), t.vector(r"\theta^{+}", n + 1, origin=0)
 ITERATES = 4  # compared on each example
 
 

@@ -13,6 +13,7 @@ X = t.matrix("X", m, n + 1, origin=(1, 0))
 y = t.vector("y", m)
 theta, theta_hat, eta = (t.vector(name, n + 1, origin=0) for name in (r"\theta", r"\hat{\theta}", r"\eta"))
 lam, variance = t.scalar(r"\lambda"), t.scalar(r"\sigma^2")
+alpha, optimum = t.scalar(r"\alpha"), t.vector(r"\theta^{*}", n + 1, origin=0)
 i, j, k = t.index("i", 1, m), t.index("j", 0, n), t.index("k", 0, n)
 slope = t.index("j", 1, n)  # any coefficient but the intercept
 
@@ -41,6 +42,8 @@ MEANINGS: dict[Term, str] = {
     theta: "the coefficients, of which $\\theta_0$ is the intercept",
     lam: "the strength of the penalty",
     variance: "the variance of the noise",
+    alpha: "the size of a step",
+    optimum: "a minimiser of the loss",
     D: "the identity with its first entry set to 0, which keeps the intercept out of a penalty",
     J: "the squared loss",
     J_RIDGE: "the ridge loss",

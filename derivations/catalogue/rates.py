@@ -5,14 +5,14 @@ from functools import cache
 
 from derivations import terms as t
 from derivations.catalogue.arguments import applied, justified, rule
-from derivations.catalogue.notation import I, eta, n
+from derivations.catalogue.notation import I, alpha, eta, n
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import matrices, order, spectra
 from derivations.search import at, by_contradiction, denial, parts, show, use
 from derivations.terms import Term, eq
 
 A = t.matrix("A", n + 1, n + 1, origin=(0, 0))
-a, b, c, q, alpha = map(t.scalar, ("a", "b", "c", "q", r"\alpha"))
+a, b, c, q = map(t.scalar, "abcq")
 STEP = I - alpha * A
 LEAST, GREATEST = EXTREMES = t.eigmin(A), t.eigmax(A)
 SYMMETRIC = t.symmetric(A)

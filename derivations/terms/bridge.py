@@ -89,7 +89,9 @@ def _selections(expr: Any, limits: tuple[Any, ...] = ()) -> Iterator[tuple[Any, 
 def _scope_of(expr: Any) -> _Scope:
     shaped = [part for part in expr.atoms(sympy.MatrixExpr, sympy.IndexedBase) if part.shape]
     sides = sympy.Tuple(*(side for part in shaped for side in part.shape))
-    free = {symbol for symbol in expr.free_symbols if isinstance(symbol, sympy.Symbol)}
+    # SymPy does not count the j of a derivative by w[j] as free.
+    by = sympy.Tuple(*(variable for part in expr.atoms(sympy.Derivative) for variable, _ in part.variable_count))
+    free = {symbol for symbol in expr.free_symbols | by.free_symbols if isinstance(symbol, sympy.Symbol)}
     ends = sympy.Tuple(*(end for over in expr.atoms(sympy.Sum, sympy.Product) for l in over.limits for end in l[1:]))
     selections = [*_selections(expr)]
     picks = free & {position for _, positions, _ in selections for position in positions}
@@ -231,7 +233,8 @@ def _derivative(scope: _Scope, expr: Any) -> Term:
         if not count.is_Integer:
             raise TypeError(f"a derivative needs a definite order, not {count}")
         for _ in range(count):
-            jacobian = not result.is_scalar and not scope(variable).is_scalar
+            hessian = result.op == "derivative" and result.body.is_scalar and result.args[0] == scope(variable)
+            jacobian = not (hessian or result.is_scalar or scope(variable).is_scalar)
             result = values.derivative(result, scope(variable))
             result = result.T if jacobian else result  # SymPy's derivative of Ax by x is Aᵀ
     return result

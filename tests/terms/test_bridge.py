@@ -6,6 +6,7 @@ import sympy as sp
 
 from derivations import terms as t
 from derivations.terms.bridge import from_sympy, to_sympy
+from verify.checking import check
 
 m, n = sp.symbols("m n", integer=True, positive=True)
 i, j, k = sp.symbols("i j k", integer=True)
@@ -152,3 +153,17 @@ def test_every_operator_goes_there_and_back(term):
     assert sp.latex(expr) and str(expr)
     back = from_sympy(expr)
     assert back.is_statement if term.is_statement else back.shape == term.shape
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "verdict"),
+    [
+        (sp.Derivative(sp.Sum(w[i] ** 2, (i, 1, n)), w[i]), 2 * w[i], "proved"),
+        (sp.Derivative(sp.Sum(w[i] ** 2, (i, 1, n)), w[i]), sp.Sum(2 * w[i], (i, 1, n)), "refuted"),
+        (sp.Derivative(sp.Sum(theta[i, 0] ** 2, (i, 0, n - 1)), theta[j, 0]), 2 * theta[j, 0], "proved"),
+        (sp.Derivative(sp.log(sp.Determinant(A)), A), 0 * A, "refuted"),
+        (sp.Derivative(theta.T * A * theta, theta, theta), A + A.T, "proved"),
+    ],
+)
+def test_derivatives_that_sympy_gets_wrong(left, right, verdict):
+    assert check(t.Claim(sp.Eq(left, right, evaluate=False))).verdict == verdict
