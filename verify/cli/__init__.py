@@ -17,6 +17,7 @@ from verify.reporting.output import OutputError
 SUBCOMMANDS = {
     "check": ("verify.cli.check", "check your notes or claims; with no path, the built-in derivations"),
     "notes": ("verify.cli.notes", "write study notes from the built-in derivations"),
+    "derive": ("verify.cli.derive", "work out the gradient, Hessian, minimum and convexity of a loss"),
     "list": ("verify.cli.listing", "list the built-in derivations"),
 }
 
