@@ -1,6 +1,8 @@
 """The `verify` command. Nothing heavy is imported until a subcommand runs, so that `--help` is immediate."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -53,12 +55,20 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(words or ["--help"])
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # The matrices are tiny, so BLAS threads only cost time, and files are checked in forked processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # SymPy's modules and our terms are many small objects with few cycles: tracing them often, and at exit, is waste.
+    gc.set_threshold(50_000, 10, 10)
+    atexit.register(gc.freeze)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _prepare_process()
     try:
         try:
             arguments = _parse(sys.argv[1:] if argv is None else argv)
