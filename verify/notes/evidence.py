@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
 
+from verify.notes.dialects import respelled
 from verify.notes.model import Evidence
 from verify.notes.prose import listed, spoken
 from verify.reporting.wording import count, value_latex
@@ -101,7 +101,7 @@ def _value(value: Shown) -> str:
         return _value([[entry for (entry,) in value]]) + r"^{\top}"
     is_row = not isinstance(value, str) and len(value) == 1
     latex = "[" + r" \;\; ".join(f"{{{entry}}}" for entry in value[0]) + "]" if is_row else value_latex(value)
-    return reduce(lambda text, rule: re.sub(rule[0], rule[1], text), _SPELLINGS, latex)
+    return respelled(latex, _SPELLINGS)
 
 
 def summary(results: Sequence[Result]) -> str:

@@ -13,6 +13,7 @@ from verify.notes.scope import declaration, shown_parts
 _MEANINGS = notation.MEANINGS | {e0: "the direction of the intercept"} | lasso_notation.MEANINGS
 _A, _v, _x = t.matrix("A", notation.n, notation.n), t.vector("v", notation.n), t.scalar("x")
 _f = t.named("f", _x, _x)
+_GRADIENT = t.derivative(notation.J, theta)
 
 # For each operator that needs explaining, and each kind of norm: how it looks and what it means.
 _OPERATORS: dict[object, tuple[str, str]] = {
@@ -30,7 +31,8 @@ _OPERATORS: dict[object, tuple[str, str]] = {
     ("norm", 1): (t.norm(_v, 1).latex(), "the sum of the sizes of the entries"),
     ("norm", "inf"): (t.norm(_v, "inf").latex(), "the size of the largest entry"),
     ("norm", "spectral"): (t.norm(_A, "spectral").latex(), "the largest singular value"),
-    "derivative": (t.derivative(notation.J, theta).latex(), r"the gradient, a column; $\nabla^2$ gives the Hessian"),
+    "derivative": (_GRADIENT.latex(), "the gradient: the column of partial derivatives"),
+    "hessian": (t.derivative(_GRADIENT, theta).latex(), "the Hessian: the matrix of second derivatives"),
     "succeq": (r"\succeq", "the left side less the right is positive semidefinite"),
     "succ": (r"\succ", "the left side less the right is positive definite"),
     "subgradient": (rf"\partial {_f.latex()}", "the set of the subgradients of $f$ at $x$"),
@@ -54,6 +56,7 @@ def table(terms: Iterable[Term]) -> Table:
     parts = [part for term in stated for part in shown_parts(term)] + [part for term in stated for part in term.free]
     names = {_key(part) for part in parts if part.op in ("symbol", "size", "named")}
     operators = {(part.op, part.data) if part.op == "norm" else part.op for part in parts}
+    operators |= {"hessian" for part in parts if part.op == "derivative" and part.body.op == "derivative"}
     rows = [
         (declaration(term) if term.op == "symbol" else term.latex(), meaning)
         for term, meaning in _MEANINGS.items()

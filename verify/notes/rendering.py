@@ -1,12 +1,12 @@
 """Notes through Jinja2, with the built-in templates or the user's."""
 
-import re
 import traceback
 from functools import partial
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, TemplateNotFound, TemplateSyntaxError
 
+from verify.notes.dialects import for_browser, for_github
 from verify.notes.model import Notes
 from verify.notes.prose import pieces
 from verify.reporting.templating import Format, environment
@@ -25,12 +25,6 @@ def check_templates(folder: Path, kind: Format) -> None:
         raise NotesError(f"{folder}: has no {' or '.join(names)}")
 
 
-def for_github(latex: str) -> str:
-    r"""GitHub refuses `\operatorname`."""
-    latex = re.sub(r"\\operatorname\*\{arg\\,(min|max)\}", r"\\arg\\\1", latex)
-    return latex.replace(r"\operatorname{", r"\mathrm{")
-
-
 def render(notes: Notes, kind: Format, templates: Path | None = None) -> str:
     """A template in `templates` replaces its built-in namesake, which it can extend as `builtin/NAME`."""
     jinja = environment(kind)
@@ -40,7 +34,7 @@ def render(notes: Notes, kind: Format, templates: Path | None = None) -> str:
     name = f"notes.{kind}.j2"
     try:
         read = partial(pieces, targets=notes.targets)
-        return jinja.get_template(name).render(notes=notes, pieces=read, for_github=for_github)
+        return jinja.get_template(name).render(notes=notes, pieces=read, for_github=for_github, for_browser=for_browser)
     except Exception as error:  # a template can raise anything
         if templates is None:
             raise

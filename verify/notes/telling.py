@@ -11,7 +11,7 @@ from verify.notes.model import Block, Equation, Paragraph
 from verify.notes.notation import introduction
 from verify.notes.prose import listed, spoken
 from verify.notes.scope import Scope, ranges
-from verify.results import Outcome, Result
+from verify.results import Outcome, Result, Verdict
 
 ROOM = 33.0  # ems of a line that are left for a formula beside its number
 
@@ -89,7 +89,8 @@ class Teller:
             if item.outcome is None:
                 yield from (Paragraph(item.part.reason, leads=True), Equation(item.latex))
                 continue
-            lead = f"The following claim is false: {_condition(item, item.outcome.hypotheses)}"
+            standing = "is false" if item.outcome.verdict is Verdict.REFUTED else "is listed as a mistake"
+            lead = f"The following claim {standing}: {_condition(item, item.outcome.hypotheses)}"
             yield Paragraph(f"{self.scope.declare(item.terms)} {lead}".strip(), leads=True)
             yield Equation(item.latex)
             if answered:
