@@ -138,7 +138,7 @@ def test_a_real_exponent_says_nothing_of_a_whole_one():
 
 @pytest.mark.parametrize("f", [t.norm(v, "inf"), t.largest(j, v[j]), t.cases((v[0], v[0] > 0), (0, t.TRUE))], ids=str)
 def test_a_kink_that_has_no_rule_is_not_taken_for_smooth(f):
-    assert t.differentiable(f, v) in convexity.tangent(f, v, v).hypotheses[0].walk()
+    assert t.implies(t.convex(f, v), t.differentiable(f, v)) in convexity.tangent(f, v, v).hypotheses
 
 
 def test_only_what_is_affirmed_is_defined():
