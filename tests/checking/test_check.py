@@ -16,7 +16,7 @@ A, B, C, X, W = *(T.matrix(name, n, n) for name in "ABC"), T.matrix("X", m, n), 
 x, u, v, g, y = *(T.vector(name, n) for name in "xuvg"), T.vector("y", m)
 a, s, t, lam = map(T.scalar, ("a", "s", "t", r"\lambda"))
 noise, U, V = T.vector("e", m, random=True), T.scalar("U", random=True), T.scalar("V", random=True)
-f, I = T.function("f"), T.identity(n)
+f, z, I = T.function("f"), T.vector("z", m), T.identity(n)
 J = norm(X * x - y) ** 2 / 2
 P = J + lam * norm(x, 1)
 LIKELIHOOD = T.product(i, T.exp(-((y[i] - X[i, :] * x) ** 2) / (2 * s**2)) / (T.sqrt(2 * T.pi) * s))
@@ -96,6 +96,11 @@ TWINS = {
         [lam > 0],
         iff(minimises(T.zeros(n), P, x), lam >= norm(X.T * y, "inf")),
         iff(minimises(T.zeros(n), P, x), lam >= norm(X.T * y, 2)),
+    ),
+    "a narrow gap": (
+        [lam > 0],
+        implies(norm(X.T * z, "inf") <= lam, y.T * z - norm(z) ** 2 / 2 <= P),
+        implies(norm(X.T * z, "inf") <= 2 * lam, y.T * z - norm(z) ** 2 / 2 <= P),
     ),
     "fixed points": ([lam > 0, a > 0, eq(u, soft(u - a * X.T * (X * u - y), a * lam))], minimises(u, P, x), eq(u, 0)),
     "step sizes": (

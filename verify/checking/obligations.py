@@ -2,7 +2,22 @@
 
 from collections.abc import Iterator
 
-from derivations.terms import FALSE, ORDERS, RELATIONS, Claim, Term, all_of, conjuncts, eq, fresh, instance, negation
+from derivations.terms import (
+    FALSE,
+    ORDERS,
+    RELATIONS,
+    Claim,
+    Term,
+    all_of,
+    conjuncts,
+    eq,
+    fresh,
+    instance,
+    minimises,
+    negation,
+)
+from verify.checking.drawing.conditions import ordered
+from verify.checking.evaluator.degree import degree
 from verify.checking.evaluator.quantifiers import negated
 
 _HUNTS = 4
@@ -50,6 +65,14 @@ def _ties(statement: Term) -> Iterator[Term]:
             yield eq(part.args[0], 0)
 
 
+def _tightest(inequality: Term, given: tuple[Term, ...]) -> list[Term]:
+    """That an unconstrained symbol makes the slack least, where the slack is piecewise quadratic in it."""
+    left, right = inequality.args
+    slack = right - left if inequality.op in ("le", "lt") else left - right
+    loose = [s for s in ordered(slack.free) if s.op == "symbol" and not any(s in part.free for part in given)]
+    return [minimises(s, slack, s) for s in loose if degree(slack, s, True) == 2][:2]
+
+
 def hunts(obligation: Claim) -> list[Claim]:
     """The same claim on thin sets where it is likeliest to fail, and which plain draws would miss."""
     statement = obligation.statement
@@ -57,6 +80,8 @@ def hunts(obligation: Claim) -> list[Claim]:
     for part in conjuncts(statement):
         if part.op in ("lt", "gt") and all(side.is_scalar for side in part.args):
             aims.append(eq(*part.args))
-        if part.op in ("ne", "not", "or") or (part.op in ORDERS and all(side.is_scalar for side in part.args)):
+        if part.op in ORDERS and all(side.is_scalar for side in part.args):
+            aims += [negated(part), *_tightest(part, obligation.given)]
+        if part.op in ("ne", "not", "or"):
             aims.append(negated(part))
     return [Claim(statement, (*obligation.given, aim)) for aim in [*dict.fromkeys(aims)][:_HUNTS]]

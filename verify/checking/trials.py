@@ -51,10 +51,10 @@ class Trial:
 
 def truth_at(statement: Term, point: Point, budget: Budget) -> Truth:
     """With more digits where the usual ones leave the statement in doubt."""
-    truth: Truth = Scope(dict(point.values), point.distribution, budget)(statement)
+    truth: Truth = point.scope(budget)(statement)
     if truth in (Truth.UNLIKELY, Truth.UNKNOWN):
         with ctx.workprec(_HIGH_PRECISION):
-            return Truth(Scope(dict(point.values), point.distribution, budget)(statement))
+            return Truth(point.scope(budget)(statement))
     return truth
 
 
@@ -122,7 +122,7 @@ def run_trials(claim: Claim, examples: int) -> list[Trial]:
     for obligation in obligations(claim):
         trials.append(trial := _run(obligation, examples, min(_PATIENCE, 4 * examples), _DRAWS_PER_EXAMPLE * examples))
         for hunt in hunts(obligation) if not trial.limit and not trial.exhaustive else ():
-            draws = 4 + examples // 8
+            draws = 4 + min(examples // 6, 9)
             trial.witness = trial.witness or _run(hunt, draws, draws, draws).witness
         if trial.witness:
             break

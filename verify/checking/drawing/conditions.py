@@ -4,7 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from derivations.terms import ORDERS, Term, conjuncts, eq, fresh, instance, substitute
+from derivations.terms import (
+    ORDERS,
+    Term,
+    as_term,
+    conjuncts,
+    definite,
+    eq,
+    filled,
+    fresh,
+    instance,
+    semidefinite,
+    substitute,
+)
 from verify.checking.drawing.recipes import Stream
 from verify.checking.evaluator import Scope, Truth, Value
 from verify.checking.evaluator.arithmetic import units
@@ -16,6 +28,7 @@ from verify.checking.evaluator.scope import compiled_range, slot
 
 SUPPORTS = ("minimises", "subgradient")
 EQUATIONS = ("eq", *SUPPORTS)
+KINKED = ("abs", "max", "min", "sign", "cases", "call", "norm")
 
 
 def bare(term: Term) -> Term:
@@ -62,6 +75,14 @@ def simplified(statement: Term) -> Term:
     return statement
 
 
+def _without_eigenvalue(hypothesis: Term) -> Term:
+    """λ_min(A) > 0 is A ≻ 0, which takes no search for roots."""
+    op, args = hypothesis.op, hypothesis.args
+    if op in ("gt", "ge") and (least := bare(args[0])).op == "eigmin" and args[1] == as_term(0):
+        return (definite if op == "gt" else semidefinite)(least.args[0])
+    return hypothesis
+
+
 def flattened(hypotheses: Iterable[Term], others: Iterable[Term]) -> list[Term]:
     """The conjuncts, with a new free symbol for whatever is said to exist."""
     result: list[Term] = []
@@ -72,7 +93,7 @@ def flattened(hypotheses: Iterable[Term], others: Iterable[Term]) -> list[Term]:
             pending[:0] = conjuncts(pushed)
         elif part.op == "exists":
             pending[:0] = conjuncts(instance(part, fresh(part.bound[0], [*others, part, *result, *pending])))
-        elif part not in result:
+        elif (part := _without_eigenvalue(part)) not in result:
             result.append(part)
     return result
 
@@ -104,6 +125,13 @@ def leaves(statement: Term, target: Term) -> Iterator[Term]:
         yield statement
 
 
+def _smoothed(term: Term, target: Term) -> Term:
+    """Without the kinks that the target cannot move, whose slopes are constants to it."""
+    if target not in term.free and (term.op in KINKED and term.data != 2):
+        return filled("ones", term.shape)
+    return term.with_args(*(_smoothed(arg, target) for arg in term.args))
+
+
 @lru_cache(maxsize=1 << 12)
 def is_affine(leaf: Term, target: Term) -> bool:
     """For a minimum or a subgradient: whether the first-order condition is, away from the point."""
@@ -111,7 +139,7 @@ def is_affine(leaf: Term, target: Term) -> bool:
         variable, body, point, *slope = leaf.args
         if target in point.free or any(degree(part, target) > 1 for part in slope):
             return False
-        return target == variable or target not in body.free or degree(body, target, True) <= 2
+        return degree(Term("derivative", (variable, _smoothed(body, target), point)), target) <= 1
     return leaf.op in ("eq", "le", "lt") and all(degree(side, target) <= 1 for side in leaf.args)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from flint import fmpq
 
-from derivations.terms import Term
+from derivations.terms import Term, from_size
 from verify.checking.drawing.recipes import Recipe, Stream
 from verify.checking.evaluator import Scope, Truth, Undefined
 from verify.checking.evaluator.limits import MAX_SIDE
@@ -14,6 +14,12 @@ _SIZES = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6)
 _UNEQUAL = ((3, 2, 4), (2, 3, 4), (4, 2, 3), (5, 3, 2), (2, 4, 3), (4, 3, 2), (3, 5, 2), (6, 2, 3), (3, 2, 5))
 # Hypotheses such as m > 2n + 5 need more room than the usual sizes give.
 _WIDENING = (*[0] * 20, *[12] * 40, *[MAX_SIDE] * 60)
+
+
+def implied_sizes(hypotheses: Sequence[Term]) -> list[Term]:
+    """A matrix with independent columns is not wide."""
+    shapes = [part.args[0].shape for part in hypotheses if part.op == "full_column_rank"]
+    return [from_size(shape.rows) >= from_size(shape.cols) for shape in shapes]
 
 
 class Discrete:

@@ -8,7 +8,7 @@ from itertools import cycle
 from flint import arb, fmpq, fmpq_mat, fmpq_poly
 
 from derivations.terms import Term, as_term, inner, instance
-from verify.checking.drawing.conditions import SUPPORTS, Atom, bare
+from verify.checking.drawing.conditions import KINKED, SUPPORTS, Atom, bare
 from verify.checking.drawing.recipes import Stream, Style
 from verify.checking.evaluator import Scope, Undefined, Value
 from verify.checking.evaluator.algebra import real_roots, solve
@@ -38,7 +38,6 @@ Row = list[Value]  # [a, b], for aᵀx = b or aᵀx ≤ b
 
 _SLOPES = tuple(fmpq(p, 4) for p in (0, 2, -1, 4, 3, -4, -2))  # of |u| at u = 0
 _PLACES = tuple(fmpq(p, 100) for p in (50, 25, 75, 10, 90, 99, 1, 60, 40))  # within an interval
-_KINKED = ("abs", "max", "min", "sign", "cases", "call", "norm")
 _NEWTON_STEPS, _NEWTON_BITS, _NEWTON_UNKNOWNS = 6, 100, 8
 _RADIUS = fmpq(1, 1 << 170)  # of a ball around a root
 _DEGREE = 4  # of the numerator and the denominator of an equation in one unknown
@@ -111,7 +110,7 @@ class System:
 
     def newton(self, atoms: Sequence[Atom], point: Value) -> Value:
         """Exact steps, which end at a solution where the equations are piecewise affine."""
-        kinked = any(part.op in _KINKED for leaf in {atom.leaf for atom in atoms} for part in leaf.walk())
+        kinked = any(part.op in KINKED for leaf in {atom.leaf for atom in atoms} for part in leaf.walk())
         for _ in range(_NEWTON_STEPS if kinked else int(len(entries(point)) <= _NEWTON_UNKNOWNS)):
             last, (point, _) = point, self.satisfy([row for _, row in self.rows(atoms, point)], (), point)
             if not is_exact(point) or point == last or height(point) > _NEWTON_BITS:

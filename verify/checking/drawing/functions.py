@@ -83,11 +83,13 @@ def draw_function(name: str, traits: Traits, recipe: Recipe, anchors: Sequence[V
         stream = recipe.stream(f"function {name} {output}")
         fitting = [column(entries(anchor)) for anchor in anchors if len(entries(anchor)) == inputs]
         anchor = stream.choice(fitting) if fitting and kinked and stream.one_in(2) else None
+        tilted = stream.one_in(3) if anchor is None else not stream.one_in(4)
+        flat = stream.one_in(6 if tilted else 2)  # a tilted function with no squares seldom has a minimum
         counts: dict[Profile, int] = {
-            "square": inputs + 1 if traits.strict or not kinked else stream.choice((0, 0, 1, inputs)),
+            "square": inputs + 1 if traits.strict or not kinked else stream.below(2) if flat else inputs,
             "abs": 1 + stream.below(3) if kinked else 0,
             "cube": 0 if curvature else 3,
-            "linear": stream.one_in(3 if anchor is None else 1),
+            "linear": tilted,
         }
 
         def ridge(profile: Profile) -> Ridge:

@@ -32,8 +32,14 @@ class Repair:
         if self._definite and any(leaf.op in EQUATIONS for leaf in found):
             self._wanted.append(eq(target, target.T))
         self._affine = {leaf for part in self._wanted for leaf in leaves(part, target) if is_affine(leaf, target)}
-        self._hard = {leaf.op for leaf in found if leaf not in self._affine and leaf not in self._definite}
+        self._hard = {self._kind(leaf) for leaf in found if leaf not in self._affine and leaf not in self._definite}
+        self._has_support = any(leaf.op in SUPPORTS for leaf in found)
         self._solved_outright = [self._is_system(part) for part in conditions]
+
+    def _kind(self, leaf: Term) -> str:
+        """Scaling a matrix does not make a product of it definite, any more than it makes it invertible."""
+        homogeneous = leaf.op == "succ" and leaf.args[1].op == "zeros" and not self.target.is_scalar
+        return "invertible" if homogeneous else leaf.op
 
     def _is_system(self, statement: Term) -> bool:
         """Whether the statement is just affine equations, which a ball can satisfy by construction."""
@@ -102,9 +108,10 @@ class Repair:
             yield from (partial(add, start, shift * k) for k in (1, 3))
         if hard.intersection((*EQUATIONS, "not")):
             yield from self._nonlinear(start, [atom for atom in wanted if atom.leaf.op in EQUATIONS], system)
-        if hard.difference(_OPEN, EQUATIONS) or self._definite or any(leaf.op != "eq" for leaf in self._affine):
-            if self.target.shape.is_square and not self.target.is_scalar and not self._definite:
-                yield partial(structures.gram, start, stream, strictly=True)
+        if hard and self.target.shape.is_square and not self.target.is_scalar and not self._definite:
+            yield partial(structures.gram, start, stream, strictly=True)
+        bounded = hard.difference(_OPEN, EQUATIONS) or any(leaf.op in ("le", "lt") for leaf in self._affine)
+        if bounded or self._definite or (self.target.is_scalar and self._has_support):
             yield from (partial(mul, scale, start) for scale in (*_SCALES, *_LAST_SCALES))
 
     def _is_about_point(self, leaf: Term) -> bool:

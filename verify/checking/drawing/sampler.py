@@ -1,12 +1,12 @@
 """Points that satisfy a set of hypotheses. Claims with the same symbols and hypotheses share them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from derivations.terms import Claim, Term, conjuncts, substitute
 from verify.checking.drawing.conditions import definitions, flattened, ordered
-from verify.checking.drawing.discrete import Discrete
+from verify.checking.drawing.discrete import Discrete, implied_sizes
 from verify.checking.drawing.distributions import Moments, covariance_of, is_exposed, is_random, mean_of
 from verify.checking.drawing.functions import anchors_of, draw_function, is_smoothness, traits_of
 from verify.checking.drawing.plans import Plan, plans
@@ -14,6 +14,7 @@ from verify.checking.drawing.recipes import Recipe
 from verify.checking.drawing.repair import Repair
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
 from verify.checking.evaluator.limits import Budget
+from verify.checking.evaluator.piecewise import Piecewise
 from verify.checking.evaluator.scope import Distribution, compiled_dimensions, slot
 from verify.checking.evaluator.truth import every
 
@@ -26,9 +27,12 @@ class Point:
     values: Mapping[int, Value]
     distribution: Distribution
     truth: Truth
+    models: Mapping[Hashable, Piecewise]  # worked out for the hypotheses, and likely to be needed again
 
-    def scope(self) -> Scope:
-        return Scope(dict(self.values), self.distribution)
+    def scope(self, budget: Budget | None = None) -> Scope:
+        scope = Scope(dict(self.values), self.distribution, budget)
+        scope.memory.update(self.models)
+        return scope
 
     def __getitem__(self, symbol: Term) -> Value:
         return self.values[slot(symbol)]
@@ -76,7 +80,7 @@ class Sampler:
         self.functions = {name: traits_of(name, others) for name in functions}
         others = [part for hypothesis in others for part in conjuncts(hypothesis) if not is_smoothness(part)]
         counted = [part for part in others if _is_discrete(part)]
-        self.discrete = Discrete(self.symbols, counted)
+        self.discrete = Discrete(self.symbols, [*counted, *implied_sizes(others)])
         self.drawn = [s for s in self.symbols if s.op == "symbol" and s not in self.defined]
         self._anchors = [s for s in self.drawn if s in anchors]
         self._random = [s for s in self.symbols if s.op == "random" and s not in self.defined]
@@ -136,7 +140,8 @@ class Sampler:
         for check in self._checks:
             draft.require(every(scope.bind(outcome)(check) for outcome in scope.distribution.outcomes))
         scope.values.update({slot(name): scope(value) for name, value in self.defined.items()})
-        return Point(draft.recipe, scope.values, scope.distribution, draft.truth)
+        models = {key: item for key, item in scope.memory.items() if type(item) is Piecewise}
+        return Point(draft.recipe, scope.values, scope.distribution, draft.truth, models)
 
     def resolved(self, term: Term) -> Term:
         """With the definitions that vary from outcome to outcome written out, so that expectations see them vary."""

@@ -1,9 +1,9 @@
 """Linear algebra on values: exact on rationals, certified on balls, and differentiable."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from verify.checking.evaluator.arithmetic import (
     ONE,
@@ -195,6 +195,11 @@ def real_roots(polynomial: Value) -> list[Value]:
     return roots
 
 
+@lru_cache(maxsize=1 << 10)
+def _eigenvalues(coefficients: tuple[int, ...], precision: int) -> list[Value]:
+    return real_roots(fmpq_poly(list(coefficients)))
+
+
 def eigmax(matrix: Value) -> Value:
     """For a simple eigenvalue λ, dλ = tr(P dA), where P is adj(λI - A) scaled to trace 1."""
     if any(is_symmetric(primal(part)) < Truth.LIKELY for part in (matrix, *getattr(matrix, "partials", {}).values())):
@@ -204,7 +209,10 @@ def eigmax(matrix: Value) -> Value:
         adjugate = _adjugate(sub(mul(result, identity(dimensions(matrix)[0])), matrix.value))
         return Jet(matrix.tag, result, _traces(divide(adjugate, trace(adjugate)), matrix))
     if type(matrix) is fmpq_mat:
-        roots = real_roots(matrix.charpoly())
+        # -A has the opposite eigenvalues, so the largest and the smallest share one search for roots.
+        flip = -1 if trace(matrix) < 0 else 1
+        polynomial = (matrix * flip).charpoly().numer()
+        roots = [root * flip for root in _eigenvalues(tuple(map(int, polynomial.coeffs())), ctx.prec)]
     else:
         try:
             roots = [root.real for root in matrix.eig(multiple=True)]

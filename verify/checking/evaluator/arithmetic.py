@@ -20,6 +20,7 @@ ctx.prec = max(ctx.prec, 256)  # 77 digits, of which cancellation may take 47
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 _LEVELS = count()
+_RATIONAL = (fmpq, fmpq_mat)
 
 
 class Tag:
@@ -53,7 +54,9 @@ def primal(value: Value) -> Value:
 
 
 def is_matrix(value: Value) -> bool:
-    return type(primal(value)) in (fmpq_mat, arb_mat)
+    while type(value) is Jet:
+        value = value.value
+    return type(value) is fmpq_mat or type(value) is arb_mat
 
 
 def is_exact(value: Value) -> bool:
@@ -105,6 +108,11 @@ def mul(left: Value, right: Value) -> Value:
             return arb_mat(left) * right if type(left) is fmpq_mat else arb_mat(right) * left
     tag = _outer_tag(left, right)
     (a, da), (b, db) = split(left, tag), split(right, tag)
+    if type(a) in _RATIONAL and type(b) in _RATIONAL and not (da and db):
+        try:  # the commonest case, without a call for each partial
+            return Jet(tag, a * b, {k: x * b for k, x in da.items()} if da else {k: a * x for k, x in db.items()})
+        except TypeError:
+            pass
     partials = {key: mul(part, b) for key, part in da.items()}
     for key, part in db.items():
         partials[key] = add(partials[key], mul(a, part)) if key in da else mul(a, part)
@@ -216,7 +224,12 @@ def entrywise(operation: Callable[..., Value], *values: Value) -> Value:
 
 def dot(left: Value, right: Value) -> Value:
     """The sum of the products of matching entries."""
-    if dimensions(left)[1] == 1 and is_matrix(left):
+    if type(left) is Jet and left is right:  # d(vᵀv) = 2vᵀdv
+        twice = mul(left.value, fmpq(2))
+        return Jet(left.tag, dot(left.value, left.value), {k: dot(twice, part) for k, part in left.partials.items()})
+    if type(left) is fmpq_mat and type(right) is fmpq_mat and left.ncols() == 1:
+        return (left.transpose() * right)[0, 0]
+    if is_matrix(left) and primal(left).ncols() == 1:
         return entry(mul(transpose(left), right), 0, 0)
     return total(map(mul, entries(left), entries(right)))
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from flint import fmpq, fmpq_mat
 
-from derivations.terms import Term
+from derivations.terms import Term, canonical
 from verify.checking.evaluator.algebra import is_definite, solve
 from verify.checking.evaluator.arithmetic import (
     ZERO,
@@ -129,10 +129,27 @@ def origin_of(variable: Term, scope: Scope) -> Value:
     return ZERO if variable.is_scalar else fmpq_mat(*compiled_dimensions(variable)(scope))
 
 
-def piecewise(body: Term, variable: Term, scope: Scope) -> Piecewise | None:
-    """The body as a function of the variable, if its structure shows it to be of this kind."""
+@lru_cache(maxsize=1 << 12)
+def _identity_of(body: Term, variable: Term) -> tuple[int, frozenset[int]] | None:
+    """A number for the function, whatever its variable is called, and the slots that it reads."""
     if degree(body, variable, True) > 2:
         return None
+    whole = canonical(Term("convex", (variable, body)))
+    return slot(whole), frozenset(map(slot, (body.free | variable.free) - {variable}))
+
+
+def piecewise(body: Term, variable: Term, scope: Scope) -> Piecewise | None:
+    """The body as a function of the variable, if its structure shows it to be of this kind."""
+    if (found := _identity_of(body, variable)) is None:
+        return None
+    key, memory = found[0], scope.home(found[1]).memory
+    if key not in memory:
+        memory[key] = _expanded(body, variable, scope)
+    model: Piecewise | None = memory[key]
+    return model
+
+
+def _expanded(body: Term, variable: Term, scope: Scope) -> Piecewise | None:
     if not all(getattr(scope.values[place], "piecewise_quadratic", False) for place in _functions_of(body, variable)):
         return None
     f, origin = function(body, variable, scope), origin_of(variable, scope)

@@ -47,7 +47,7 @@ class Scope:
         budget: Budget | None = None,
     ) -> None:
         self.values, self.distribution, self.budget = values, distribution, budget or Budget()
-        self.memory: dict[Code, Any] = {}
+        self.memory: dict[Hashable, Any] = {}
         self.parent: Scope | None = None
         self.bound: Mapping[int, Value] = values
 
@@ -55,6 +55,13 @@ class Scope:
         inner = Scope({**self.values, **values}, self.distribution, self.budget)
         inner.parent, inner.bound = self, values
         return inner
+
+    def home(self, reads: frozenset[int]) -> "Scope":
+        """The outermost scope in which these slots have the values that they have here."""
+        scope = self
+        while scope.parent is not None and reads.isdisjoint(scope.bound):
+            scope = scope.parent
+        return scope
 
     def __call__(self, term: Term) -> Any:
         """The value of a term, or the truth of a statement."""
@@ -82,9 +89,7 @@ def compiled(term: Term) -> Code:
     base_cost = 1 + sum(_literal_entries(arg.shape) for arg in term.args if not arg.is_statement) // 4
 
     def remembered(scope: Scope) -> Any:
-        home = scope
-        while home.parent is not None and reads.isdisjoint(home.bound):
-            home = home.parent
+        home = scope if scope.parent is None or not reads.isdisjoint(scope.bound) else scope.home(reads)
         if (result := home.memory.get(code)) is None:
             plain = result = home.memory[code] = code(home)
             cost = base_cost

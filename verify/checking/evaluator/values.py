@@ -246,7 +246,7 @@ def _call(term: Term) -> Code:
     def code(scope: Scope) -> Value:
         inputs = [item for argument in arguments for item in entries(argument(scope))]
         rows, cols = sides(scope)
-        scope.budget.charge(rows * cols * (2 + len(inputs)) * (12 if Jet in map(type, inputs) else 3))
+        scope.budget.charge(rows * cols * (2 + len(inputs)) * (6 if Jet in map(type, inputs) else 2))
         outputs = scope.values[place](inputs, rows * cols)
         return outputs[0] if term.is_scalar else from_entries(rows, cols, outputs)
 
