@@ -1,37 +1,25 @@
 """Pieces of proof that several entries share."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from derivations import terms as t
-from derivations.catalogue.least_squares import in_order, logs_in_order
 from derivations.catalogue.notation import at_point, theta, theta_hat
 from derivations.kernel import Theorem, rules
-from derivations.kernel.lemmas import matrices
-from derivations.search import at, congruence, equivalence, parts, show
-from derivations.search.proving.steps import cut
+from derivations.kernel.lemmas import matrices, order
+from derivations.search import (
+    applied,
+    at,
+    congruence,
+    discharge,
+    equivalence,
+    justified,
+    parts,
+    rule,
+    settled,
+    show,
+    use,
+)
 from derivations.terms import Term, eq
-
-
-def rule(variables: Sequence[Term], premise: Term, theorem: Theorem) -> Theorem:
-    """From p ⊢ q, that p ⇒ q for all values of the variables. A rule on plain symbols is quick to prove and to use."""
-    theorem = rules.suppose(premise, theorem)
-    for variable in reversed(variables):
-        theorem = rules.generalise(variable, theorem)
-    return theorem
-
-
-def applied(implication: Theorem, *premises: Theorem) -> Theorem:
-    """The conclusion, from a theorem for each part of the premise."""
-    return rules.detach(implication, rules.join(*premises) if len(premises) > 1 else premises[0])
-
-
-def settled(theorem: Theorem, *proofs: Theorem) -> Theorem:
-    """Without the hypotheses that are among the conclusions of the proofs. Unlike `discharge`, it does not search."""
-    for proof in proofs:
-        if any(t.same(proof.conclusion, hypothesis) for hypothesis in theorem.hypotheses):
-            theorem = cut(theorem, proof)
-    return theorem
 
 
 def solved(system: Theorem, invertible: Theorem) -> Theorem:
@@ -45,13 +33,28 @@ def solved(system: Theorem, invertible: Theorem) -> Theorem:
     return settled(applied(at(general, matrix, value, target), system, invertible), invertible)
 
 
+def gaussian(value: Term, mean: Term, spread: Term) -> Term:
+    """The normal density of the given mean and variance."""
+    return (1 / t.sqrt(2 * t.pi * spread)) * t.exp(-((value - mean) ** 2 / (2 * spread)))
+
+
+@cache
+def log_keeps_order(forwards: bool) -> Theorem:
+    """For all positive a and b: a ≤ b ⇒ log a ≤ log b, or else the converse."""
+    a, b = t.scalar("a"), t.scalar("b")
+    known, goal = (a <= b, t.log(a) <= t.log(b)) if forwards else (t.log(a) <= t.log(b), a <= b)
+    premise = t.all_of(a > 0, b > 0, known)
+    bound = order.log_bound(a / b if forwards else b / a)
+    return rule([a, b], premise, discharge(show(goal, premise, bound), premise))
+
+
 @cache
 def _falling_logarithm(forwards: bool) -> Theorem:
     """Where log p = c − kJ with k > 0, the greater p goes with the lesser J, and conversely."""
     p, best, J, least, c, k = variables = [*map(t.scalar, "pqJKck")]
     known, goal = (-p >= -best, J >= least) if forwards else (J >= least, -p >= -best)
     premise = t.all_of(p > 0, best > 0, k > 0, eq(t.log(p), c - k * J), eq(t.log(best), c - k * least), known)
-    ordered = (logs_in_order if forwards else in_order)(p, best, premise)
+    ordered = use(at(log_keeps_order(forwards), p, best), premise)
     return rule(variables, premise, settled(show(goal, premise, ordered), *parts(rules.assume(premise))))
 
 
@@ -71,8 +74,3 @@ def most_likely(logarithm: Theorem, *given: Term) -> Theorem:
         return rules.suppose(known, rules.fold(goal, rules.generalise(theta, anywhere)))
 
     return justified(equivalence(direction(*sides), direction(*sides[::-1])), *given)
-
-
-def justified(theorem: Theorem, *given: Term) -> Theorem:
-    """With every other hypothesis, such as that a denominator is not zero, shown from the given ones."""
-    return settled(theorem, *(show(hypothesis, *given) for hypothesis in theorem.hypotheses if hypothesis not in given))

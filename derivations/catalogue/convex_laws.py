@@ -3,13 +3,13 @@
 A law is proved once for plain symbols and then taken `at` larger terms, which keeps the normal forms small.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from collections.abc import Callable
+from functools import cache
 
 from derivations import terms as t
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import nonsmooth, order
-from derivations.search import at, discharge, equivalence, parts, show, use
+from derivations.search import at, discharge, for_all, law, parts, show, use
 from derivations.terms import Term, TermLike, eq
 
 a, b, c, s, w, x, z = map(t.scalar, "abcswxz")
@@ -21,51 +21,6 @@ def up_to(reach: TermLike) -> Term:
 
 
 SMALL = up_to(1)
-
-
-def for_all(variables: Sequence[Term], theorem: Theorem) -> Theorem:
-    return reduce(lambda inner, variable: rules.generalise(variable, inner), reversed(variables), theorem)
-
-
-def law(variables: Sequence[Term], premise: Term, conclusion: Term, *facts: Theorem) -> Theorem:
-    """For all values of the variables, the premise implies the conclusion."""
-    return for_all(variables, rules.suppose(premise, show(conclusion, premise, *facts)))
-
-
-def forwards(both_ways: Theorem, left: Theorem | None = None) -> Theorem:
-    """From p ⇔ q, q. Without a theorem for p, it is assumed."""
-    return rules.detach(parts(rules.unfold(both_ways))[0], left or rules.assume(both_ways.conclusion.args[0]))
-
-
-def backwards(both_ways: Theorem, right: Theorem | None = None) -> Theorem:
-    """From p ⇔ q, p. Without a theorem for q, it is assumed."""
-    return rules.detach(parts(rules.unfold(both_ways))[1], right or rules.assume(both_ways.conclusion.args[1]))
-
-
-def each_way(left: Theorem, right: Theorem) -> Theorem:
-    """From q ⊢ p and p ⊢ q, p ⇔ q."""
-    return equivalence(rules.suppose(left.conclusion, right), rules.suppose(right.conclusion, left))
-
-
-def mirrored(both_ways: Theorem) -> Theorem:
-    """From p ⇔ q, q ⇔ p."""
-    return each_way(forwards(both_ways), backwards(both_ways))
-
-
-def chained(*links: Theorem) -> Theorem:
-    """From p ⇔ q and q ⇔ r, p ⇔ r."""
-    return reduce(lambda pq, qr: each_way(backwards(pq, backwards(qr)), forwards(qr, forwards(pq))), links)
-
-
-def entrywise(j: Term, both_ways: Theorem) -> Theorem:
-    """From p(j) ⇔ q(j), ∀j p(j) ⇔ ∀j q(j)."""
-    left, right = (at(rules.assume(t.forall(j, side)), j) for side in both_ways.conclusion.args)
-    return each_way(rules.generalise(j, backwards(both_ways, right)), rules.generalise(j, forwards(both_ways, left)))
-
-
-def restated(left: Term, right: Term, *facts: Theorem | Term) -> Theorem:
-    """Two statements, each of which the search can get from the other."""
-    return each_way(show(left, right, *facts), show(right, left, *facts))
 
 
 def times(first: Term, second: Term, *facts: Theorem | Term) -> Theorem:

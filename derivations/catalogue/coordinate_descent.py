@@ -25,7 +25,7 @@ from derivations.catalogue.notation import lam, n
 from derivations.catalogue.subgradients import CONVEX, f, other, point
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import convexity, nonsmooth
-from derivations.search import at, everywhere, show, use
+from derivations.search import at, everywhere, for_all, restated, show, use
 from derivations.terms import Claim, Term, eq
 
 SWEEPS, PATIENCE = 3, 60  # of the solver: those that are compared one by one, and those allowed for coming to rest
@@ -88,7 +88,7 @@ def coordinate_update() -> Iterator[Part]:
         above = at(use(rule, curved(), PENALISED, is_update), u)
         grows = SECTION >= laws.moved(SECTION, u, z) + LENGTH * (u - z) ** 2 / 2
         rise = rules.generalise(u, show(grows, above, at(reduced(), u), at(reduced(), z)))
-        only = laws.for_all([z], rules.suppose(is_update, only_minimiser(least, z, LENGTH, rise, curved())))
+        only = for_all([z], rules.suppose(is_update, only_minimiser(least, z, LENGTH, rise, curved())))
         return use(at(only, UPDATE), curved())
 
     yield Step(
@@ -101,8 +101,8 @@ def coordinate_update() -> Iterator[Part]:
 
     def zeros() -> Theorem:
         positive = t.all_of(a > 0, w > 0)
-        vanishes = rules.suppose(positive, laws.restated(eq(soft(c, w) / a, 0), abs(c) <= w, positive))
-        return use(at(laws.for_all([a, c, w], vanishes), LENGTH, OWN_PULL, lam), curved(), PENALISED)
+        vanishes = rules.suppose(positive, restated(eq(soft(c, w) / a, 0), abs(c) <= w, positive))
+        return use(at(for_all([a, c, w], vanishes), LENGTH, OWN_PULL, lam), curved(), PENALISED)
 
     yield Step(
         "A whole interval of pulls gives exactly zero. So zeros are not a coincidence of the data, as they would be "

@@ -7,7 +7,6 @@ from typing import Any
 
 from derivations import terms as t
 from derivations.catalogue import rates
-from derivations.catalogue.arguments import applied, settled
 from derivations.catalogue.model import Comparison, Definition, Part, Step, derivation, mistake
 from derivations.catalogue.notation import (
     J_SUM,
@@ -32,7 +31,7 @@ from derivations.catalogue.notation import (
 )
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import spectra
-from derivations.search import at, equivalence, flipped, parts, rewrite, show
+from derivations.search import applied, at, equivalence, flipped, parts, rewrite, settled, show
 from derivations.search.calculus import gradient, hessian
 from derivations.search.tidy import tidy
 from derivations.terms import Claim, Term, eq

@@ -5,14 +5,13 @@ from functools import cache
 from typing import Any
 
 from derivations import terms as t
-from derivations.catalogue.arguments import justified
 from derivations.catalogue.least_squares import stationary
 from derivations.catalogue.model import Comparison, Definition, Part, Step, derivation, mistake
 from derivations.catalogue.notation import ONES_COLUMN, J, X, at_point, eta, features, i, j, m, n, slope, theta, y
 from derivations.catalogue.ridge import e0
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import order, spectra
-from derivations.search import at, flipped, parts, rewrite, show, transitive, use
+from derivations.search import at, flipped, justified, parts, rewrite, show, transitive, use
 from derivations.terms import Claim, Term, eq
 
 x, k = t.vector("x", m), t.index("k", 1, m)

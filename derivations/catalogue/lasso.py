@@ -6,7 +6,7 @@ from functools import cache
 from derivations import terms as t
 from derivations.catalogue import convex_laws as laws
 from derivations.catalogue import notation
-from derivations.catalogue.convex_laws import SMALL, a, c, each_way, forwards, s, w, x, z
+from derivations.catalogue.convex_laws import SMALL, a, c, s, w, x, z
 from derivations.catalogue.lasso_notation import (
     PENALISED,
     P,
@@ -26,7 +26,24 @@ from derivations.catalogue.notation import i, lam, m, n, y
 from derivations.catalogue.subgradients import abs_rule, balanced, supports_abs
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import nonsmooth, order
-from derivations.search import at, discharge, everywhere, flipped, parts, rewrite, show, use
+from derivations.search import (
+    at,
+    at_each,
+    chained,
+    discharge,
+    each_way,
+    everywhere,
+    flipped,
+    for_all,
+    forwards,
+    law,
+    mirrored,
+    parts,
+    restated,
+    rewrite,
+    show,
+    use,
+)
 from derivations.terms import Claim, Term, eq
 
 g = t.vector("g", n)
@@ -58,28 +75,28 @@ def _optimality() -> Theorem:
     slope, bend = lam * (t.norm(eta, 1) - SIZE) - correlations().T * way, t.norm(X * way) ** 2 / 2
     chord = rules.generalise(j, rules.detach(at(laws.triangle(), theta[j], eta[j], s), rules.assume(SMALL)))
     rise = show(s * slope + s**2 * bend >= 0, at(rules.assume(least), theta + s * way), chord, PENALISED)
-    first_order = use(at(laws.first_order_wins(), slope, bend), curve, laws.for_all([s], rules.suppose(SMALL, rise)))
+    first_order = use(at(laws.first_order_wins(), slope, bend), curve, for_all([s], rules.suppose(SMALL, rise)))
     return each_way(enough, everywhere(member, eta, first_order, PENALISED))
 
 
 @cache
 def balance() -> Theorem:
     """∀θ: θ minimises P ⇔ `is_balanced(θ)`."""
-    scaled = laws.restated(balanced(c / lam, x), balanced(c, x, lam), PENALISED)
-    rule = laws.for_all([c, x], discharge(laws.chained(at(abs_rule(), c / lam, x), scaled), PENALISED))
+    scaled = restated(balanced(c / lam, x), balanced(c, x, lam), PENALISED)
+    rule = for_all([c, x], discharge(chained(at(abs_rule(), c / lam, x), scaled), PENALISED))
     each = rewrite(
         show(eq(pull() / lam, (correlations() / lam)[j]), PENALISED),
         lambda slope: t.iff(supports_abs(slope, theta[j]), is_balanced(theta).body),
         at(rule, pull(), theta[j]),
     )
-    links = laws.chained(_optimality(), at(_separately(), correlations() / lam), laws.entrywise(j, each))
+    links = chained(_optimality(), at(_separately(), correlations() / lam), at_each(j, each))
     return rules.generalise(theta, discharge(links, PENALISED))
 
 
 def _zero_solves() -> Theorem:
     zero, bounded = t.zeros(n), nonsmooth.maximum_norm(X.T * y, lam)
-    each = laws.restated(is_balanced(zero).body, bounded.conclusion.args[1].body)
-    return laws.chained(at(balance(), zero), laws.entrywise(j, each), laws.mirrored(bounded))
+    each = restated(is_balanced(zero).body, bounded.conclusion.args[1].body)
+    return chained(at(balance(), zero), at_each(j, each), mirrored(bounded))
 
 
 def ends_at(method: str, statement: Term) -> Comparison:
@@ -157,9 +174,9 @@ def shrunk_balance() -> Theorem:
     rival = balanced(z - a, a, w)
     crossed = [use(at(laws.weighted_size(), z - p, q, w), balanced(z - p, p, w).args[0]) for p, q in ((x, a), (a, x))]
     close = use(order.vanishing_square(x - a), *crossed, even.args[1], rival.args[1])
-    unique = laws.law([a], rival, eq(x, a), discharge(close, even, rival))
+    unique = law([a], rival, eq(x, a), discharge(close, even, rival))
     balances = rewrite(flipped(rules.assume(eq(x, best))), lambda v: balanced(z - v, v, w), exists)
-    return laws.for_all([x, z, w], rules.suppose(w > 0, each_way(rules.detach(at(unique, best), exists), balances)))
+    return for_all([x, z, w], rules.suppose(w > 0, each_way(rules.detach(at(unique, best), exists), balances)))
 
 
 def parabola(where: Term, curvature: Term, pull: Term, weight: Term) -> Term:
@@ -175,7 +192,7 @@ def least_of_parabola() -> Theorem:
     under = use(at(laws.weighted_size(), c - a * z, x, w), bounded)
     touching = show(eq((c - a * z) * z, w * abs(z)), touching, rules.split(rules.assume(premise))[0])
     rise = show(parabola(x, a, c, w) >= parabola(z, a, c, w) + a * (x - z) ** 2 / 2, under, touching)
-    return laws.for_all([a, c, w, z], rules.suppose(premise, rules.generalise(x, rise)))
+    return for_all([a, c, w, z], rules.suppose(premise, rules.generalise(x, rise)))
 
 
 def only_minimiser(least: Term, best: Term, curvature: Term, rise: Theorem, *facts: Theorem | Term) -> Theorem:

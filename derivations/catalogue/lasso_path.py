@@ -7,7 +7,7 @@ from typing import Any
 
 from derivations import terms as t
 from derivations.catalogue import convex_laws as laws
-from derivations.catalogue.convex_laws import a, c, forwards, w, x
+from derivations.catalogue.convex_laws import a, c, w, x
 from derivations.catalogue.lasso import balance, ends_at, is_balanced
 from derivations.catalogue.lasso_notation import (
     PENALISED,
@@ -27,7 +27,7 @@ from derivations.catalogue.model import Comparison, Definition, Part, Step, deri
 from derivations.catalogue.notation import lam, m, n, y
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import nonsmooth, order
-from derivations.search import at, discharge, rewrite, show, use
+from derivations.search import at, backwards, discharge, for_all, forwards, law, rewrite, show, use
 from derivations.terms import Claim, Term, eq
 
 u = t.vector("u", m)
@@ -43,7 +43,7 @@ def _weak_duality() -> Theorem:
     """∀u, θ: ‖Xᵀu‖∞ ≤ λ ⇒ B(u) ≤ P(θ)."""
     small = at(forwards(nonsmooth.maximum_norm(X.T * u, lam)), j)
     each = rules.generalise(j, use(at(laws.weighted_size(), (X.T * u)[j], theta[j], lam), small))
-    return laws.law([u, theta], FEASIBLE, DUAL <= P, each, order.square(y - X * theta - u))
+    return law([u, theta], FEASIBLE, DUAL <= P, each, order.square(y - X * theta - u))
 
 
 @cache
@@ -53,21 +53,21 @@ def _scaling_fits() -> Theorem:
     small = at(forwards(nonsmooth.maximum_norm(correlations(), w), rules.split(rules.assume(enough))[1]), j)
     bounded = nonsmooth.maximum_norm(X.T * ((lam / w) * (y - X * theta)), lam)
     each = rules.generalise(j, show(bounded.conclusion.args[1].body, small, enough, PENALISED))
-    rule = laws.for_all([w], rules.suppose(enough, discharge(laws.backwards(bounded, each), enough)))
-    larger = laws.law([a], PENALISED, t.all_of(t.maximum(lam, a) > 0, a <= t.maximum(lam, a)))
+    rule = for_all([w], rules.suppose(enough, discharge(backwards(bounded, each), enough)))
+    larger = law([a], PENALISED, t.all_of(t.maximum(lam, a) > 0, a <= t.maximum(lam, a)))
     return use(at(rule, t.maximum(lam, STRONGEST)), use(at(larger, STRONGEST), PENALISED))
 
 
 def _certified() -> Theorem:
-    rule = laws.law([u], FEASIBLE, P - loss_at(eta) <= P - DUAL, use(at(_weak_duality(), u, eta), FEASIBLE))
+    rule = law([u], FEASIBLE, P - loss_at(eta) <= P - DUAL, use(at(_weak_duality(), u, eta), FEASIBLE))
     return use(at(rule, SCALED_RESIDUAL), _scaling_fits())
 
 
 def _no_gap() -> Theorem:
     even = at(forwards(at(balance(), theta)), j)
     bounded, touching = (rules.generalise(j, part) for part in rules.split(even))
-    strongest = laws.backwards(nonsmooth.maximum_norm(correlations(), lam), bounded)
-    divisor = use(at(laws.law([a], a <= lam, eq(lam, t.maximum(lam, a))), STRONGEST), strongest)
+    strongest = backwards(nonsmooth.maximum_norm(correlations(), lam), bounded)
+    divisor = use(at(law([a], a <= lam, eq(lam, t.maximum(lam, a))), STRONGEST), strongest)
 
     def closed(by: Term) -> Term:
         return eq(P - laws.moved(DUAL, u, (lam / by) * (y - X * theta)), 0)
@@ -144,11 +144,11 @@ def _tight() -> Theorem:
     """Eᵀc = λs: a row of E is zero, or else its coefficient is not and has a pull of λ times its sign."""
     column = t.index("l", 1, k)
     masked = t.all_of(eq(c * x, lam * abs(x)), t.any_of(t.ne(x, 0), eq(a, 0)))
-    rule = laws.law([c, x, a], masked, eq(a * c, lam * a * t.sign(x)))
+    rule = law([c, x, a], masked, eq(a * c, lam * a * t.sign(x)))
     touching = rules.split(at(forwards(at(balance(), theta)), j))[1]
     either = show(t.any_of(t.ne(theta[j], 0), eq(E[j, column], 0)), at(rules.assume(SUPPORT[1]), j))
     each = rules.detach(at(rule, pull(), theta[j], E[j, column]), rules.join(touching, either))
-    return show(eq(E.T * correlations(), lam * SIGNS), laws.for_all([column, j], each))
+    return show(eq(E.T * correlations(), lam * SIGNS), for_all([column, j], each))
 
 
 @cache
@@ -162,7 +162,7 @@ def _segment() -> Theorem:
     """Shown for plain symbols, and then taken at X_A and the right side."""
     A, right = t.matrix("A", m, k), t.vector("b", k)
     premise = t.all_of(t.full_column_rank(A), eq(A.T * A * active, right))
-    rule = laws.law([A, right], premise, eq(active, (A.T * A).inv() * right), show(t.invertible(A.T * A), premise))
+    rule = law([A, right], premise, eq(active, (A.T * A).inv() * right), show(t.invertible(A.T * A), premise))
     return use(at(rule, X_A, SYSTEM.args[1]), t.full_column_rank(X_A), _system())
 
 

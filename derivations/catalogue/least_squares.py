@@ -4,16 +4,15 @@ Each entry takes its loss as an argument and computes its results from it.
 """
 
 from collections.abc import Iterator
-from functools import cache
 
 from derivations import terms as t
+from derivations.catalogue.arguments import gaussian, log_keeps_order, most_likely
 from derivations.catalogue.model import Comparison, Definition, Part, Step, derivation, mistake
 from derivations.catalogue.notation import (
     J_SUM,
     ONES_COLUMN,
     J,
     X,
-    at_point,
     eta,
     features,
     i,
@@ -27,12 +26,12 @@ from derivations.catalogue.notation import (
     worked,
     y,
 )
-from derivations.kernel import Theorem, rules
+from derivations.kernel import Theorem
 from derivations.kernel.lemmas import order
-from derivations.search import at, discharge, equivalence, everywhere, show, use
+from derivations.search import applied, at, discharge, justified, show
 from derivations.search.calculus import gradient, hessian
 from derivations.search.solving import LinearSystem, linear_system, solve_scalar
-from derivations.search.tidy import expand
+from derivations.search.tidy import expand, tidy
 from derivations.terms import Claim, Term, eq
 
 
@@ -80,35 +79,6 @@ def loss_forms(loss: Term = J) -> Iterator[Part]:
     yield evaluates("loss", expand(loss))
 
 
-@cache
-def _log_keeps_order() -> list[Theorem]:
-    """For positive a and b: a ≤ b ⇒ log a ≤ log b, and the converse."""
-    a, b = t.scalar("a"), t.scalar("b")
-    positive, sides = t.all_of(a > 0, b > 0), (a <= b, t.log(a) <= t.log(b))
-    proofs = []
-    for (known, goal), ratio in zip((sides, sides[::-1]), (a / b, b / a), strict=True):
-        bound = discharge(order.log_bound(ratio), positive)
-        both = t.all_of(positive, known)
-        proof = discharge(show(goal, both, bound), both)
-        proofs.append(rules.generalise(a, rules.generalise(b, rules.suppose(both, proof))))
-    return proofs
-
-
-def logs_in_order(smaller: Term, larger: Term, *facts: Theorem | Term) -> Theorem:
-    """log smaller ≤ log larger, where the facts put the two positive values in order."""
-    return use(at(_log_keeps_order()[0], smaller, larger), *facts)
-
-
-def in_order(smaller: Term, larger: Term, *facts: Theorem | Term) -> Theorem:
-    """smaller ≤ larger, where the facts put their logarithms in order."""
-    return use(at(_log_keeps_order()[1], smaller, larger), *facts)
-
-
-def gaussian(value: Term, mean: Term, spread: Term) -> Term:
-    """The normal density of the given mean and variance."""
-    return (1 / t.sqrt(2 * t.pi * spread)) * t.exp(-((value - mean) ** 2 / (2 * spread)))
-
-
 DENSITY = gaussian(y[i], X[i, :] * theta, variance)
 
 
@@ -135,14 +105,8 @@ def likelihood(density: Term = DENSITY, loss: Term = J) -> Iterator[Part]:
     agreement = t.iff(t.minimises(theta_hat, -L, theta), t.minimises(theta_hat, loss, theta))
 
     def agreement_proof() -> Theorem:
-        most, least = agreement.args
-        best = at_point(L, theta_hat)
-        ordered = logs_in_order(L, best, at(rules.assume(most), theta), *given)
-        likelier = in_order(L, best, at(rules.assume(least), theta), *given)
-        return equivalence(
-            rules.suppose(most, everywhere(least, theta, ordered, *given)),
-            rules.suppose(least, everywhere(most, theta, likelier, *given)),
-        )
+        constant = t.substitute(log_likelihood, {theta: t.zeros(n + 1), y: t.zeros(m)})
+        return most_likely(show(eq(t.log(L), tidy(constant) - m / variance * loss), *given), *given)
 
     yield Step(
         "The logarithm keeps order, and the sum of squares enters with a negative factor. "
@@ -165,7 +129,9 @@ def likelihood(density: Term = DENSITY, loss: Term = J) -> Iterator[Part]:
 
     def peak_proof() -> Theorem:
         bound = discharge(order.log_bound(estimate / variance), *peak.given)
-        return in_order(L, at_estimate, bound, *peak.given)
+        premises = (L > 0, at_estimate > 0, t.log(L) <= t.log(at_estimate))
+        proofs = [show(premise, bound, *peak.given) for premise in premises]
+        return justified(applied(at(log_keeps_order(False), L, at_estimate), *proofs), *peak.given)
 
     yield Step(
         r"No other variance is more likely, because $\log t \le t - 1$ for the ratio $t$ of the estimate to the other. "

@@ -5,14 +5,13 @@ from functools import cache
 from typing import Any
 
 from derivations import terms as t
-from derivations.catalogue.arguments import settled
 from derivations.catalogue.least_squares import stationary
 from derivations.catalogue.model import Comparison, Definition, Part, Step, derivation
 from derivations.catalogue.notation import J_RIDGE, ONES_COLUMN, D, X, eta, features, i, lam, m, theta, y
 from derivations.catalogue.ridge import GIVEN, SYMMETRIC, invertible_with_intercept
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import matrices, order
-from derivations.search import at, congruence, denial, parts, show, use
+from derivations.search import at, congruence, denial, parts, settled, show, use
 from derivations.terms import Claim, Term, eq
 
 SYSTEM = stationary(J_RIDGE, *SYMMETRIC)

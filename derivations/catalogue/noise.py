@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from derivations import terms as t
-from derivations.catalogue.arguments import most_likely, settled
-from derivations.catalogue.least_squares import gaussian, stationary
+from derivations.catalogue.arguments import gaussian, most_likely
+from derivations.catalogue.least_squares import stationary
 from derivations.catalogue.model import Comparison, Definition, Part, Step, derivation
 from derivations.catalogue.notation import (
     J_RIDGE,
@@ -29,7 +29,7 @@ from derivations.catalogue.notation import (
 )
 from derivations.catalogue.ridge import GIVEN, SYMMETRIC, invertible_with_intercept
 from derivations.kernel import Theorem, rules
-from derivations.search import at, equivalence, flipped, rewrite, show
+from derivations.search import at, equivalence, flipped, rewrite, settled, show
 from derivations.search.calculus import gradient
 from derivations.search.tidy import expand, tidy
 from derivations.terms import Claim, Term, eq

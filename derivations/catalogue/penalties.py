@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from derivations import terms as t
-from derivations.catalogue.arguments import justified, most_likely, settled, solved
-from derivations.catalogue.least_squares import DENSITY, gaussian, stationary
+from derivations.catalogue.arguments import gaussian, most_likely, solved
+from derivations.catalogue.least_squares import DENSITY, stationary
 from derivations.catalogue.model import Comparison, Definition, Misfit, Part, Step, derivation, mistake
 from derivations.catalogue.notation import (
     J_RIDGE,
@@ -31,7 +31,7 @@ from derivations.catalogue.notation import (
 from derivations.catalogue.ridge import GIVEN, SYMMETRIC, e0, invertible_with_intercept
 from derivations.kernel import Theorem
 from derivations.kernel.lemmas import matrices
-from derivations.search import congruence, parts, show, transitive
+from derivations.search import congruence, justified, parts, settled, show, transitive
 from derivations.search.calculus import gradient
 from derivations.search.tidy import expand, tidy
 from derivations.terms import Claim, Term, eq

@@ -8,7 +8,7 @@ from typing import Any
 
 from derivations import terms as t
 from derivations.catalogue import convex_laws as laws
-from derivations.catalogue.convex_laws import c, forwards, x
+from derivations.catalogue.convex_laws import c, x
 from derivations.catalogue.lasso import balance, least_of_parabola, only_minimiser, shrunk_balance
 from derivations.catalogue.lasso_notation import (
     PENALISED,
@@ -30,7 +30,7 @@ from derivations.catalogue.notation import lam, n, y
 from derivations.catalogue.subgradients import balanced
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import nonsmooth
-from derivations.search import at, discharge, show, use
+from derivations.search import at, at_each, chained, discharge, for_all, forwards, mirrored, restated, show, use
 from derivations.terms import Claim, Term, eq
 
 ITERATIONS = 5  # of the solver, in each comparison
@@ -60,7 +60,7 @@ def _upper_bound() -> Theorem:
 def _entries() -> Theorem:
     """∀v: v = θ⁺ ⇔ ∀j vⱼ = S(θⱼ + αcⱼ, αλ)."""
     each = t.forall(j, eq(v[j], soft(_ahead, alpha * lam)))
-    return rules.generalise(v, laws.restated(IS_STEP, each))
+    return rules.generalise(v, restated(IS_STEP, each))
 
 
 @cache
@@ -83,9 +83,9 @@ def _descent() -> Theorem:
 
 def _fixed_points() -> Theorem:
     fixed = use(at(shrunk_balance(), x, x + alpha * c, alpha * lam), *POSITIVE)
-    scaled = laws.restated(fixed.conclusion.args[1], balanced(c, x, lam), alpha > 0)
-    each = laws.entrywise(j, at(laws.for_all([x, c], laws.chained(fixed, scaled)), theta[j], pull()))
-    return laws.chained(at(_entries(), theta), each, laws.mirrored(at(balance(), theta)))
+    scaled = restated(fixed.conclusion.args[1], balanced(c, x, lam), alpha > 0)
+    each = at_each(j, at(for_all([x, c], chained(fixed, scaled)), theta[j], pull()))
+    return chained(at(_entries(), theta), each, mirrored(at(balance(), theta)))
 
 
 def _comparisons() -> Iterator[Comparison]:

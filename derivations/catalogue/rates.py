@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import cache
 
 from derivations import terms as t
-from derivations.catalogue.arguments import applied, justified, rule
 from derivations.catalogue.notation import I, alpha, eta, n
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import matrices, order, spectra
-from derivations.search import at, by_contradiction, denial, parts, show, use
+from derivations.search import applied, at, by_contradiction, denial, justified, parts, rule, show, use
 from derivations.terms import Term, eq
 
 A = t.matrix("A", n + 1, n + 1, origin=(0, 0))

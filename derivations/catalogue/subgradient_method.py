@@ -25,7 +25,7 @@ from derivations.catalogue.subgradients import (
 )
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import order, spectra
-from derivations.search import at, everywhere, parts, show, use
+from derivations.search import at, everywhere, for_all, parts, show, use
 from derivations.terms import Claim, Term, eq
 
 ITERATIONS = 4  # of the solver, compared one by one
@@ -79,7 +79,7 @@ def _best_bound() -> Theorem:
 
 def _lasso_slope() -> Theorem:
     x, z = laws.x, laws.z
-    sign_supports = laws.for_all([x, z], show(abs(z) >= abs(x) + t.sign(x) * (z - x)))
+    sign_supports = for_all([x, z], show(abs(z) >= abs(x) + t.sign(x) * (z - x)))
     each = rules.generalise(j, at(sign_supports, theta[j], eta[j]))
     return everywhere(t.subgradient(LASSO_SLOPE, P, theta), eta, each, order.square(X * (eta - theta)), PENALISED)
 

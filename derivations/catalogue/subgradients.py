@@ -5,12 +5,12 @@ from functools import cache
 
 from derivations import terms as t
 from derivations.catalogue import convex_laws as laws
-from derivations.catalogue.convex_laws import SMALL, each_way, s
+from derivations.catalogue.convex_laws import SMALL, s
 from derivations.catalogue.model import Definition, Part, Step, derivation, mistake
 from derivations.catalogue.notation import n
 from derivations.kernel import Theorem, rules
 from derivations.kernel.lemmas import nonsmooth, order
-from derivations.search import at, everywhere, show, use
+from derivations.search import at, chained, each_way, everywhere, for_all, law, restated, show, use
 from derivations.terms import Claim, Term, eq
 
 f = t.function("f")
@@ -47,7 +47,7 @@ def abs_rule() -> Theorem:
     touches = show(rule.args[1], at(lines, 0), at(lines, 2 * x))
     bounded = show(rule.args[0], touches, at(lines, 1), at(lines, -1))
     below = everywhere(member, z, use(at(laws.weighted_size(), g, z, 1), rule), rules.split(rules.assume(rule))[1])
-    return laws.for_all([g, x], each_way(below, rules.join(bounded, touches)))
+    return for_all([g, x], each_way(below, rules.join(bounded, touches)))
 
 
 @derivation("abs-subdifferential", "The subgradients of the absolute value", uses=["convexity"])
@@ -65,14 +65,14 @@ def abs_subdifferential() -> Iterator[Part]:
     yield Step(
         "Away from zero we can divide by $x$. One slope is left, the ordinary derivative.",
         Claim(t.iff(supports_abs(g, x), eq(g, t.sign(x))), [t.ne(x, 0)]),
-        lambda: laws.chained(at(abs_rule(), g, x), laws.restated(balanced(g, x), eq(g, t.sign(x)), t.ne(x, 0))),
+        lambda: chained(at(abs_rule(), g, x), restated(balanced(g, x), eq(g, t.sign(x)), t.ne(x, 0))),
         result=True,
     )
     yield Step(
         "At zero the equation says nothing, so a whole fan of lines fits under the corner. "
         "This slack is what will let a lasso coefficient rest at exactly zero.",
         Claim(t.iff(supports_abs(g, zero), within)),
-        lambda: laws.chained(at(abs_rule(), g, 0), laws.restated(balanced(g, zero), within)),
+        lambda: chained(at(abs_rule(), g, 0), restated(balanced(g, zero), within)),
         result=True,
     )
 
@@ -85,7 +85,7 @@ def _under_chords(side: int) -> Theorem:
     short = laws.under_chord(convex, x, x + h * way, s / h, h > 0, laws.up_to(h))
     bound = show(f(x + s * way) - f(x) <= s * (rise / h), short, h > 0)
     limit = laws.slope_bound(convex, x, way, bound, reach=h)
-    return laws.law([h], h > 0, h * t.directional(f(z), z, way, x) <= rise, limit)
+    return law([h], h > 0, h * t.directional(f(z), z, way, x) <= rise, limit)
 
 
 @cache
@@ -112,11 +112,11 @@ def _left_below_right() -> Theorem:
     longer = t.all_of(total > h, total > 0)
     mixed = laws.under_chord(convex, x - h, x - h + total, h / total, h > 0, longer)
     mixed = show(total * f(x) <= h * f(x - h + total) + (total - h) * f(x - h), mixed, longer)
-    mixed = use(at(laws.for_all([total], rules.suppose(longer, mixed)), h + s), SMALL, h > 0)
+    mixed = use(at(for_all([total], rules.suppose(longer, mixed)), h + s), SMALL, h > 0)
     one = t.as_term(1)
     steeper = show(f(x + s * one) - f(x) >= s * ((f(x) - f(x - h)) / h), mixed, h > 0)
     right = laws.slope_bound(convex, x, one, steeper, h > 0)
-    right = use(at(laws.for_all([h], rules.suppose(h > 0, right)), s), SMALL)
+    right = use(at(for_all([h], rules.suppose(h > 0, right)), s), SMALL)
     left = laws.slope_bound(convex, x, -one, show(f(x + s * -one) - f(x) >= s * -RIGHT, right, SMALL, convex))
     return show(LEFT <= RIGHT, left, convex)
 
@@ -172,9 +172,7 @@ def subdifferential_interval() -> Iterator[Part]:
     yield Step(
         "Where there is a derivative, it is that point: subgradients add nothing new.",
         Claim(t.iff(member, only), [*given, smooth]),
-        lambda: laws.chained(
-            at(_interval(), g), laws.restated(t.all_of(LEFT <= g, g <= RIGHT), only, _derivative_is_both())
-        ),
+        lambda: chained(at(_interval(), g), restated(t.all_of(LEFT <= g, g <= RIGHT), only, _derivative_is_both())),
         result=True,
     )
 

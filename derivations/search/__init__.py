@@ -1,30 +1,56 @@
 """Untrusted search: computing derivatives and solutions, and finding proofs for the kernel to check."""
 
+from derivations.search.proving.equivalences import (
+    at_each,
+    backwards,
+    chained,
+    each_way,
+    equivalence,
+    forwards,
+    mirrored,
+    restated,
+)
 from derivations.search.proving.steps import (
+    applied,
     at,
     by_contradiction,
     congruence,
     denial,
-    equivalence,
     flipped,
+    for_all,
     parts,
     rewrite,
+    rule,
+    settled,
     transitive,
 )
-from derivations.search.proving.tactics import discharge, everywhere, prove, show, use
+from derivations.search.proving.tactics import discharge, everywhere, justified, law, prove, show, use
 
 __all__ = [
+    "applied",
     "at",
+    "at_each",
+    "backwards",
     "by_contradiction",
+    "chained",
     "congruence",
     "denial",
     "discharge",
+    "each_way",
     "equivalence",
     "everywhere",
     "flipped",
+    "for_all",
+    "forwards",
+    "justified",
+    "law",
+    "mirrored",
     "parts",
     "prove",
+    "restated",
     "rewrite",
+    "rule",
+    "settled",
     "show",
     "transitive",
     "use",

@@ -66,6 +66,8 @@ def canonical(term: Term) -> Term:
     """One representative of all the terms that differ only in names of bound symbols, `named`, or a ≥ b for b ≤ a."""
     if term.op == "named":
         return canonical(term.args[0])
+    if term.op in ("identity", "zeros", "ones"):  # a selection carries its own origin
+        return Term(term.op, data=(*term.data[:2], (1, 1)))
     args = [canonical(arg) for arg in term.args]
     if term.op in _MIRRORED:
         return Term(_MIRRORED[term.op], (args[1], args[0]))

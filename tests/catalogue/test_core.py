@@ -8,7 +8,7 @@ import sympy
 
 import numerics
 from derivations import terms as t
-from derivations.catalogue import entries, least_squares, ridge
+from derivations.catalogue import arguments, entries, least_squares, ridge
 from derivations.catalogue.model import Step
 from derivations.catalogue.notation import X, i, m, theta, variance, y
 from verify.checking import check
@@ -87,7 +87,7 @@ def test_another_loss_gives_other_results():
 
 
 def test_another_density_does_not_give_least_squares():
-    shifted = least_squares.gaussian(y[i], 2 * X[i, :] * theta, variance)
+    shifted = arguments.gaussian(y[i], 2 * X[i, :] * theta, variance)
     log_likelihood, agreement, _ = results(least_squares.likelihood, shifted)
     assert check(log_likelihood).verdict == "proved"
     assert check(agreement).verdict != "proved"

@@ -10,7 +10,7 @@ from derivations.kernel.notation import definition, expansion
 from derivations.search.proving.context import Budget, Context
 from derivations.search.proving.hints import Prover
 from derivations.search.proving.relations import combine
-from derivations.search.proving.steps import at, parts
+from derivations.search.proving.steps import at, for_all, parts
 from derivations.terms import Term
 
 _KINKS = ("abs", "max")
@@ -87,7 +87,4 @@ def by_parts(prove: Prover, goal: Term, context: Context) -> Theorem:
         rule = t.instance(rule, variables[-1])
     u, v, s = variables
     proof = Chord(prove, context.extended([rules.assume(rule.args[0])]), goal.args[0], (u, v, s))(f)
-    proof = rules.suppose(rule.args[0], proof)
-    for variable in reversed(variables):
-        proof = rules.generalise(variable, proof)
-    return rules.fold(goal, proof)
+    return rules.fold(goal, for_all(variables, rules.suppose(rule.args[0], proof)))

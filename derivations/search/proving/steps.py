@@ -1,6 +1,7 @@
 """Small inferences, each a few of the kernel's rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 
 from derivations import terms as t
 from derivations.kernel import Theorem, rules
@@ -79,6 +80,24 @@ def denial(statement: Term, absurdity: Theorem) -> Theorem:
     return rules.fold(t.negation(statement), rules.suppose(statement, absurdity))
 
 
-def equivalence(forwards: Theorem, backwards: Theorem) -> Theorem:
-    """From p ⇒ q and q ⇒ p, p ⇔ q."""
-    return rules.fold(t.iff(*forwards.conclusion.args), rules.join(forwards, backwards))
+def for_all(variables: Sequence[Term], theorem: Theorem) -> Theorem:
+    """From p(x, y), with x and y in no hypothesis, ∀x ∀y p(x, y)."""
+    return reduce(lambda inner, variable: rules.generalise(variable, inner), reversed(variables), theorem)
+
+
+def rule(variables: Sequence[Term], premise: Term, theorem: Theorem) -> Theorem:
+    """From p ⊢ q, that p ⇒ q for all values of the variables. A rule on plain symbols is quick to prove and to use."""
+    return for_all(variables, rules.suppose(premise, theorem))
+
+
+def applied(implication: Theorem, *premises: Theorem) -> Theorem:
+    """The conclusion, from a theorem for each part of the premise."""
+    return rules.detach(implication, rules.join(*premises) if len(premises) > 1 else premises[0])
+
+
+def settled(theorem: Theorem, *proofs: Theorem) -> Theorem:
+    """Without the hypotheses that are among the conclusions of the proofs. Unlike `discharge`, it does not search."""
+    for proof in proofs:
+        if any(t.same(proof.conclusion, hypothesis) for hypothesis in theorem.hypotheses):
+            theorem = cut(theorem, proof)
+    return theorem

@@ -1,12 +1,13 @@
 """What a written proof is made of. Facts are theorems, or statements to be assumed."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from derivations.kernel import ProofError, Theorem, judge, rules
 from derivations.kernel.notation import definition
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.prover import FAILURES, Prover, with_conditions
-from derivations.search.proving.steps import cut
+from derivations.search.proving.steps import cut, rule, settled
 from derivations.terms import Claim, Term, instance
 
 AUTOMATIC_WORK = 30_000
@@ -48,6 +49,16 @@ def everywhere(goal: Term, variable: Term, *facts: Theorem | Term) -> Theorem:
     universal = goal if goal.op == "forall" else definition(goal)
     proof = rules.generalise(variable, show(instance(universal, variable), *facts))
     return proof if goal.op == "forall" else discharge(rules.fold(goal, proof), *facts)
+
+
+def law(variables: Sequence[Term], premise: Term, conclusion: Term, *facts: Theorem) -> Theorem:
+    """For all values of the variables, the premise implies the conclusion."""
+    return rule(variables, premise, show(conclusion, premise, *facts))
+
+
+def justified(theorem: Theorem, *given: Term) -> Theorem:
+    """With every other hypothesis, such as that a denominator is not zero, shown from the given ones."""
+    return settled(theorem, *(show(hypothesis, *given) for hypothesis in theorem.hypotheses if hypothesis not in given))
 
 
 def prove(claim: Claim) -> Theorem | None:
