@@ -17,7 +17,7 @@ INCLUDES = 1_000  # files read for one document
 REPAIR_CANDIDATES = 600  # edits of one link that are checked
 REPAIR_TOKENS = 100_000  # tokens parsed again in search of one repair
 
-READING_NODES = 20_000  # the parts of one link, with its definitions written out
+READING_NODES = 3_000  # the parts of the definitions that one link uses, written out
 DEFINITION_DEPTH = 12  # definitions within definitions
 READING_ATTEMPTS = 40  # combinations of conventions tried on one link
 READINGS = 8  # of those, the well-shaped ones that are tested

@@ -11,6 +11,7 @@ from verify.checking.verdicts import check
 from verify.reading.context.state import Context
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading
+from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import mapped
 from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Product, Script, walk
 from verify.repair import COMMON, Repair, repair
@@ -28,7 +29,9 @@ def unread(step: Step, failure: Failure) -> Result:
     advice = error.advice
     if isinstance(error, MisfitError):
         advice = r"state the shapes, as in `verify: declare X \in \mathbb{R}^{m \times n}`"
-        return step.skipped(f"no reading was found in which the shapes fit: {error}", "shapes-unclear", advice, blame=error.span)
+        return step.skipped(
+            f"no reading was found in which the shapes fit: {error}", "shapes-unclear", advice, blame=error.span
+        )
     return step.skipped(str(error), error.code, advice, blame=error.span)
 
 
@@ -37,7 +40,12 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
     for finding in findings:
         if (reading := finding.doubtful) is not None:
             reason = f"it holds only if {' and '.join(reading.departures) or 'it is read in an unlikely way'}"
-            return step.skipped(reason, "other-reading", "declare its symbols with `verify: declare`, or start afresh with `verify: reset`", reading.notes)
+            return step.skipped(
+                reason,
+                "other-reading",
+                "declare its symbols with `verify: declare`, or start afresh with `verify: reset`",
+                reading.notes,
+            )
     if basis.obstacle is not None and not basis.misfit and basis.failed is None:
         return unread(step, basis.obstacle)
     for finding in (basis, *findings):
@@ -48,7 +56,9 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         return None
     scope = basis.failed.scope if basis.failed else basis.obstacle.scope if basis.obstacle else None
     if scope is None:
-        return step.skipped("it holds only because both sides vanish under the equations before it", "role-unclear", _ASSERT)
+        return step.skipped(
+            "it holds only because both sides vanish under the equations before it", "role-unclear", _ASSERT
+        )
     if basis.obstacle is not None and not basis.misfit:
         return unread(step, basis.obstacle)
     if scope.unsure:
@@ -56,11 +66,26 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
     if step.setting.loosely and not scope.notes:
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
     if scope.layouts > 1 and any(map(_chains_derivatives, walk(step.right))):
-        return step.skipped("the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT)
-    if step.previous is Verdict.REFUTED and step.earlier and examine(context, step.between(step.earlier[-1], step.right)).passed:
-        return step.skipped("its left side is the row that was refuted; its right side agrees with the row before", "follows-mistake", "mend the row before")
+        return step.skipped(
+            "the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT
+        )
+    if (
+        step.previous is Verdict.REFUTED
+        and step.earlier
+        and examine(context, step.between(step.earlier[-1], step.right)).passed
+    ):
+        return step.skipped(
+            "its left side is the row that was refuted; its right side agrees with the row before",
+            "follows-mistake",
+            "mend the row before",
+        )
     if basis.failed and (words := doubts.rescue(context, step, basis.failed)) is not None:
-        return step.skipped(f"it holds if {words}, which the text does not say in words that were understood", "missing-hypothesis", f"add `verify: assume {words}`", basis.failed.notes)
+        return step.skipped(
+            f"it holds if {words}, which the text does not say in words that were understood",
+            "missing-hypothesis",
+            f"add `verify: assume {words}`",
+            basis.failed.notes,
+        )
     return None
 
 
@@ -84,9 +109,16 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
     qualified = context.names(*step.conditions)
     if names and all(doubts.is_plain(context, scope, name) or doubts.idents(scope, name) & qualified for name in names):
         stated = step.differentiates or bool(step.earlier) or step.is_derived
-        return (balanced and stated and not scope.guessed) or (not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier)))
+        return (balanced and stated and not scope.guessed) or (
+            not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier))
+        )
     hiding = any(doubts.is_hiding(context, scope, name) and _is_marked(name) for name in names)
-    return balanced and step.differentiates and not (hiding or scope.guessed or step.sets_to_zero) and step.setting.standalone
+    return (
+        balanced
+        and step.differentiates
+        and not (hiding or scope.guessed or step.sets_to_zero)
+        and step.setting.standalone
+    )
 
 
 def _is_far_off(step: Step, finding: Finding) -> bool:
@@ -94,7 +126,10 @@ def _is_far_off(step: Step, finding: Finding) -> bool:
     reading = finding.failed
     if reading is None or finding.premises or step.sign in _ORDERS or len(reading.term.args) != 2:
         return False
-    left, right = ({part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side) for side in reading.term.args)
+    left, right = (
+        {part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side)
+        for side in reading.term.args
+    )
     if step.differentiates:
         return len(right - left) > 1
     return len(left ^ right) > _UNSHARED or bool((left ^ right) & reading.scope.unspecified and not step.earlier)
@@ -115,7 +150,11 @@ def _size(step: Step) -> int:
 def _in_scope(context: Context, step: Step) -> list[Node]:
     """The names that a repair may bring in: the link's own, then those of what it rests on."""
     nodes = [step.link.left, step.link.right, *step.earlier[-2:], *step.later[:1]]
-    nodes += [d.bodies[0] for name in sorted(context.names(step.left, step.right)) for d in context.definitions.get(name, [])[:1]]
+    nodes += [
+        d.bodies[0]
+        for name in sorted(context.names(step.left, step.right))
+        for d in context.definitions.get(name, [])[:1]
+    ]
     nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
     nodes += [slope.value for slope in context.slopes[-1:]]
     found: dict[Node, None] = {}
@@ -131,13 +170,18 @@ def _in_scope(context: Context, step: Step) -> list[Node]:
     return list(found)[:16]
 
 
-def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS) -> tuple[Repair, Reading] | None:
+def mend(
+    context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS
+) -> tuple[Repair, Reading] | None:
     decided = finding.failed.decided if finding.failed and not finding.misfit else {}
     fallback = finding.failed.decided if finding.failed and finding.misfit else None
+    remainders = _remainders(step)
     mended: dict[Link, Reading] = {}
 
     def holds(link: Link) -> bool:
         edited = step.with_link(link)
+        if _remainders(edited) != remainders:
+            return False
         if finding.failed and not finding.misfit and plainly_fails(finding.failed, edited):
             return False
         reading = holding(context, edited, finding.premises, decided)
@@ -149,8 +193,19 @@ def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budge
 
     confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED)
     options = {} if certain else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
-    found = repair(step.link, step.formula, holds, _in_scope(context, step), sides=("right",) if confirmed else ("right", "left"), **options)
+    found = repair(
+        step.link,
+        step.formula,
+        holds,
+        _in_scope(context, step),
+        sides=("right",) if confirmed else ("right", "left"),
+        **options,
+    )
     return found and (found, mended[found.link])
+
+
+def _remainders(step: Step) -> object:
+    return [(remainders_in(side), has_constant(side)) for side in (step.left, step.right)]
 
 
 def mend_by_next(context: Context, step: Step) -> Repair | None:
@@ -163,28 +218,32 @@ def mend_by_next(context: Context, step: Step) -> Repair | None:
 
 
 def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, reading: Reading) -> bool:
-    """An edit that gets rid of a symbol with an unread meaning shows nothing; nor does any edit of a bound."""
+    """No edit of a bound shows anything, nor one that gets rid of a symbol which may stand for something unsaid."""
     if step.sign in _ORDERS and link.relation.sign == step.sign:
         return False
     scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else reading.scope
-    gone = (set(scope.sources) | scope.unspecified) - set(reading.scope.sources) - reading.scope.unspecified
-    if finding.failed is None:
-        gone -= {name for name in gone if not any(key.ident.is_decorated for key in scope.sources.get(name, ()))}
     kept = {(form.ident.letter.lower(), kind) for form, kind in reading.scope.symbols}
-    if any(term.name in gone and (form.ident.letter.lower(), kind) in kept and not form.positions for (form, kind), term in scope.symbols.items()):
-        return False  # y for Y is loose notation
-    return not any(doubts.is_hiding(context, scope, name) or _is_labelled(scope.sources.get(name, ())) for name in gone)
-
-
-def _is_labelled(keys: object) -> bool:
-    return any(key.ident.is_decorated or key.ident.is_word for key in keys)  # type: ignore[attr-defined]
+    for (form, kind), term in scope.symbols.items():
+        if term.name not in reading.scope.sources and term.op != "size" and form.latex not in context.alphabet.sizes:
+            letter = form.ident.letter.lower()
+            misindexed = not form.ident.is_decorated and (letter, kind) not in kept and letter in dict(kept)
+            if not (
+                misindexed or (form.positions and letter in dict(kept)) or doubts.is_plain(context, scope, term.name)
+            ):
+                return False
+    return scope.unspecified <= reading.scope.unspecified
 
 
 def refutation(context: Context, step: Step, finding: Finding, found: Repair | None) -> Result:
     misfit, reading = finding.misfit, finding.failed
-    firm = misfit is not None and finding.obstacle is not None and doubts.is_firm(context, finding.obstacle.scope, misfit)
+    firm = (
+        misfit is not None and finding.obstacle is not None and doubts.is_firm(context, finding.obstacle.scope, misfit)
+    )
     if misfit is not None and finding.obstacle is not None and (firm or reading is None or found is not None):
         outcome = Outcome("", Verdict.REFUTED, f"the shapes cannot fit: {misfit}", "shape-mismatch")
+        context.misshapen |= {
+            ident for name in misfit.culprits for ident in doubts.idents(finding.obstacle.scope, name)
+        }
         notes = tuple(f"{d.form.latex} as defined on {d.where}" for d in finding.obstacle.scope.expanded)
         return step.result(outcome, notes, fix=found and found.fix, blame=found.blame if found else misfit.span)
     assert reading is not None
@@ -205,11 +264,17 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
     for finding in findings[: 1 if certain else 2]:
-        if finding.failed is None and finding.misfit is None or (not certain and _size(step) < _SMALLEST):
+        if (finding.failed is None and finding.misfit is None) or (not certain and _size(step) < _SMALLEST):
             continue
         if not certain and _is_far_off(step, finding):
             continue
-        budget = _TIE_BREAKS // 4 if allowed else _TIE_BREAKS * 3 if step.earlier or step.differentiates or step.later else _TIE_BREAKS
+        budget = (
+            _TIE_BREAKS // 4
+            if allowed
+            else _TIE_BREAKS * 3
+            if step.earlier or step.differentiates or step.later
+            else _TIE_BREAKS
+        )
         found = mend(context, step, finding, certain=certain, budget=budget)
         if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
             found = None

@@ -33,9 +33,8 @@ def idents(scope: Scope, name: str) -> set[Ident]:
 
 
 def is_declared(context: Context, scope: Scope, name: str) -> bool:
-    """In this section, for a name may have changed its meaning since an earlier one."""
-    declarations = (context.declared(key) for key in _keys(scope, name))
-    return any(declaration is not None and declaration.section == context.section for declaration in declarations)
+    """Lately, for a name may have changed its meaning since an earlier section."""
+    return any(context.is_fresh(context.declared(key)) for key in _keys(scope, name))
 
 
 def is_hiding(context: Context, scope: Scope, name: str) -> bool:
@@ -60,7 +59,16 @@ def is_firm(context: Context, scope: Scope, error: MisfitError) -> bool:
     """Shapes that the author declared, and that clash in the link itself."""
     declared = all(is_declared(context, scope, name) or _is_number(scope, name) for name in error.culprits)
     shaped = any(not _is_number(scope, name) for name in error.culprits)
-    return error.plain and error.within is None and declared and shaped and not scope.guessed and not scope.unsure
+    blamed = any(idents(scope, name) & context.misshapen for name in error.culprits)
+    return (
+        not blamed
+        and error.plain
+        and error.within is None
+        and declared
+        and shaped
+        and not scope.guessed
+        and not scope.unsure
+    )
 
 
 def _is_number(scope: Scope, name: str) -> bool:
@@ -72,7 +80,11 @@ def _is_number(scope: Scope, name: str) -> bool:
 def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[list[Term], str]]:
     """Hypotheses that authors leave unsaid, each with the directive's words for it."""
     scope = reading.scope
-    loose = [symbol for symbol in symbols_of(reading.term) if not is_plain(context, scope, symbol.name) or step.setting.hinted]
+    loose = [
+        symbol
+        for symbol in symbols_of(reading.term)
+        if not is_plain(context, scope, symbol.name) or step.setting.hinted
+    ]
     loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
     numbers = [symbol for symbol in loose if symbol.is_scalar]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
@@ -80,7 +92,11 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
     if len(squares) > 1:
         yield list(map(symmetric, squares)), f"${', '.join(symbol.name for symbol in squares)}$ are symmetric"
-    if any(part.op in ("abs", "sqrt", "sign", "max", "min", "norm", "le", "lt", "ge", "gt", "succ", "succeq", "cases", "indicator") for part in reading.term.walk()):
+    if any(
+        part.op
+        in ("abs", "sqrt", "sign", "max", "min", "norm", "le", "lt", "ge", "gt", "succ", "succeq", "cases", "indicator")
+        for part in reading.term.walk()
+    ):
         for group in ([numbers] if len(numbers) > 1 else []) + [[symbol] for symbol in loose if symbol.shape.is_vector]:
             yield [symbol > 0 for symbol in group], f"${', '.join(symbol.name for symbol in group)} > 0$"
     indices = sorted((part for part in reading.term.free if part.op == "index"), key=lambda part: part.name)
@@ -93,7 +109,9 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         yield from _structures(context, step, scope, symbol, reading.given)
 
 
-def _structures(context: Context, step: Step, scope: Scope, symbol: Term, given: Sequence[Term]) -> Iterator[tuple[list[Term], str]]:
+def _structures(
+    context: Context, step: Step, scope: Scope, symbol: Term, given: Sequence[Term]
+) -> Iterator[tuple[list[Term], str]]:
     letters = {ident.letter for ident in idents(scope, symbol.name)}
     unread = any(ident in context.unread for ident in idents(scope, symbol.name))
     said = unread or (step.setting.hinted and not is_declared(context, scope, symbol.name))
@@ -106,7 +124,10 @@ def _structures(context: Context, step: Step, scope: Scope, symbol: Term, given:
         return
     if said or letters & set(_ORTHONORMAL):
         gram = symbol.T * symbol
-        yield [eq(gram, filled("identity", gram.shape))], rf"${symbol.name}^\top {symbol.name} = {'1' if gram.is_scalar else 'I'}$"
+        yield (
+            [eq(gram, filled("identity", gram.shape))],
+            rf"${symbol.name}^\top {symbol.name} = {'1' if gram.is_scalar else 'I'}$",
+        )
     ones = filled("ones", shape_of(size_term(symbol.shape.rows)))
     if said and symbol.shape.rows != 1:
         yield [eq(symbol.T * ones, 0)], f"${symbol.name}$ is centred"
@@ -125,7 +146,9 @@ def rescue(context: Context, step: Step, reading: Reading) -> str | None:
 def fails_only_at_the_edge(reading: Reading) -> bool:
     """A strict inequality whose weak form holds: the author leaves out the case of equality."""
     term = reading.term
-    return term.op in _WEAKER and probe(Claim(Term(_WEAKER[term.op], term.args), reading.given)).verdict is Verdict.TESTED
+    return (
+        term.op in _WEAKER and probe(Claim(Term(_WEAKER[term.op], term.args), reading.given)).verdict is Verdict.TESTED
+    )
 
 
 def unshared(reading: Reading) -> int:

@@ -58,7 +58,9 @@ def _aliases(context: Context, step: Step, equations: Sequence[Equation]) -> dic
     theirs = context.names(*(node for e in equations if not e.constraint for node in (e.left, e.right, *e.variables)))
     aliases = {}
     for name in sorted(ours - theirs):
-        twins = sorted(other for other in theirs if other.letter == name.letter and "bar" not in (*name.accents, *other.accents))
+        twins = sorted(
+            other for other in theirs if other.letter == name.letter and "bar" not in (*name.accents, *other.accents)
+        )
         twins = [other for other in twins if other not in ours] or []
         varied = context.names(*(variable for equation in equations for variable in equation.variables))
         if twins:
@@ -84,10 +86,16 @@ def task_for(context: Context, step: Step, premises: Premises) -> Task:
             scope.notes.append(f"it follows from {equation.told}")
         return term, given
 
-    sides = [step.left, step.right, *(side for equation in premises.equations for side in (equation.left, equation.right))]
+    sides = [
+        step.left,
+        step.right,
+        *(side for equation in premises.equations for side in (equation.left, equation.right)),
+    ]
     random = any(map(has_expectation, (step.head, *sides[:2]))) and "random" in context.specials.values()
-    stance = Stance(premises.substituting, step.differentiates, random, _aliases(context, step, premises.equations), premises.opaque)
-    return Task(sides, build, stance, [*context.hypotheses, *(context.moments if random else ())])
+    stance = Stance(
+        premises.substituting, step.differentiates, random, _aliases(context, step, premises.equations), premises.opaque
+    )
+    return Task(sides, build, stance, context.hypotheses)
 
 
 def _is_vacuous(reading: Reading) -> bool:
@@ -123,7 +131,12 @@ def examine(context: Context, step: Step, premises: Premises | None = None) -> F
                 finding.passed = reading
                 return finding
             finding.doubtful = finding.doubtful or reading
-        elif finding.failed is None and finding.undecided is None and reading.trusted and not (finding.obstacle and reading.scope.unsure):
+        elif (
+            finding.failed is None
+            and finding.undecided is None
+            and reading.trusted
+            and not (finding.obstacle and reading.scope.unsure)
+        ):
             if outcome.verdict is Verdict.SKIPPED:
                 finding.undecided = reading, outcome
                 left = min(left, 2)
@@ -176,11 +189,15 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     sets += [tuple(slopes[-1:]), tuple(slopes[-3:])]
     roots = [equation for equation in imposed if equation.root]
     for equation in (*imposed[-1:], *roots[:-3:-1]):
-        sets.append(tuple(other for other in imposed if other.group == equation.group and other.root == equation.root)[-3:])
+        sets.append(
+            tuple(other for other in imposed if other.group == equation.group and other.root == equation.root)[-3:]
+        )
     sets = [*dict.fromkeys(filter(None, sets))]
     solved = not step.differentiates and any(
-        d.solved for name in names | _reach(context, {n for s in sets[:1] for e in s for n in context.names(e.left, e.right)})
-        for d in context.definitions.get(name, [])[:1] if name not in opaque
+        d.solved
+        for name in names | _reach(context, {n for s in sets[:1] for e in s for n in context.names(e.left, e.right)})
+        for d in context.definitions.get(name, [])[:1]
+        if name not in opaque
     )
     options = [Premises((*fixed, *each), False, opaque) for each in sets]
     if fixed or solved:

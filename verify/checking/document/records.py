@@ -7,7 +7,7 @@ from verify.checking.document.findings import Finding, Premises
 from verify.checking.document.steps import Step, has_derivative, has_expectation, is_derivative
 from verify.reading.context.declaring import attribute, declare, declare_map, space
 from verify.reading.context.heads import Head
-from verify.reading.context.state import Context, Declaration, Definition, Equation, Hypothesis, Life, Slope
+from verify.reading.context.state import Context, Definition, Equation, Hypothesis, Life, Slope, word
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading, Task, readings
 from verify.reading.meaning.scope import Scope, Stance
@@ -22,7 +22,6 @@ from verify.reading.syntax.tree import (
     Chain,
     Derivative,
     Group,
-    Items,
     Name,
     Node,
     Operator,
@@ -45,7 +44,9 @@ _ATTEMPTS = 12
 def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
     for question, option in reading.scope.choices.taken.items():
         topic = question[0] if isinstance(question, tuple) else question
-        if topic == "kind" and isinstance(question, tuple):
+        if topic == "entrywise" and question in reading.decided:
+            context.habits[question] = option.answer
+        elif topic == "kind" and isinstance(question, tuple):
             shown = question in reading.decided or reading.scope.evidence.signs.get(question[1]) is Sign.SCALAR
             if option.answer is not Kind.SCALAR or shown:
                 context.habits[question] = option.answer
@@ -80,11 +81,11 @@ def supposed(context: Context, step: Step) -> None:
     context.suppose(Hypothesis(_chain(step), life=life))
 
 
-def declare_membership(context: Context, subject: Node, where: Node, life: Life, *, anew: bool) -> None:
+def declare_membership(context: Context, subject: Node, where: Node) -> None:
     if (found := space(where)) is not None:
-        declare(context, subject, found[0], anew=anew)
+        declare(context, subject, found[0])
         if found[1]:
-            attribute(context, subject, found[1], life)
+            attribute(context, subject, found[1])
 
 
 def declared(context: Context, step: Step) -> None:
@@ -97,7 +98,7 @@ def declared(context: Context, step: Step) -> None:
         return
     elif step.sign == "!=":
         simple = all(context.alphabet.form(side) is not None or is_zero(side) for side in (step.left, step.right))
-        if simple and not context.alphabet.is_index(step.left) or step.setting.cue is Cue.CASE:
+        if (simple and not context.alphabet.is_index(step.left)) or step.setting.cue is Cue.CASE:
             supposed(context, step)
     elif step.sign == "in" and isinstance(step.right, Group) and not step.earlier:
         supposed(context, step)
@@ -118,7 +119,10 @@ def _distributed(context: Context, subject: Node, law: Node) -> None:
         context.note_unread([form.ident.plain], "its distribution")
         return
     inside = Group("[", subject, "]", span=NOWHERE)
-    moments = Product((Name("E", "blackboard", span=NOWHERE), inside), ("",), span=NOWHERE), Call("var", inside, span=NOWHERE)
+    moments = (
+        Product((Name("E", "blackboard", span=NOWHERE), inside), ("",), span=NOWHERE),
+        Call("var", inside, span=NOWHERE),
+    )
     for moment, value in zip(moments, listed(bracket.body), strict=True):
         context.moments.append(Hypothesis(Chain((moment, value), (Relation("=", span=NOWHERE),), span=NOWHERE)))
 
@@ -149,7 +153,9 @@ def variables_of(context: Context, node: Node) -> tuple[Node, ...]:
         if is_derivative(part) and isinstance(part, Operator):
             if part.sub is not None and not context.alphabet.is_index(part.sub):
                 return listed(unwrapped(part.sub)) * (1 + (part.sup == TWO))
-            definitions = (d for name in sorted(context.names(part.body)) for d in context.definitions.get(name, [])[:1])
+            definitions = (
+                d for name in sorted(context.names(part.body)) for d in context.definitions.get(name, [])[:1]
+            )
             parameters = next((d.parameters for d in definitions if d.parameters), None)
             return (parameters or tuple(context.variables))[:1] * (1 + (part.sup == TWO))
     return ()
@@ -164,7 +170,11 @@ def differentiated(context: Context, sides: list[Node], where: str) -> None:
     if len(variables) != 1 or len(sides) < 2 or has_derivative(sides[-1]):
         return
     name = context.names(*variables)
-    older = [slope for slope in context.slopes if slope.variables != variables and not _covers(context, slope.variables, variables, name)]
+    older = [
+        slope
+        for slope in context.slopes
+        if slope.variables != variables and not _covers(context, slope.variables, variables, name)
+    ]
     context.serial += 1
     context.slopes = [*older[-3:], Slope(sides[0], sides[-1], variables, where, context.serial)]
 
@@ -172,7 +182,9 @@ def differentiated(context: Context, sides: list[Node], where: str) -> None:
 def _covers(context: Context, old: tuple[Node, ...], new: tuple[Node, ...], names: set[Ident]) -> bool:
     """Whether two derivatives are by the same thing, as those by θ and by θⱼ are."""
     forms = [context.alphabet.split(nodes[0])[0] for nodes in (old, new)]
-    return context.names(*old) == names and any(form is not None and (not form.positions or form.key.is_family) for form in forms)
+    return context.names(*old) == names and any(
+        form is not None and (not form.positions or form.key.is_family) for form in forms
+    )
 
 
 def _is_constraint(context: Context, step: Step) -> bool:
@@ -181,8 +193,9 @@ def _is_constraint(context: Context, step: Step) -> bool:
         return True
     names = {name for name in context.names(step.left, step.right) if name.letter not in _CONSTANTS}
     names = {name for name in names if name.letter not in context.alphabet.sizes}
-    passing = step.setting.cue is Cue.CASE or step.sets_to_zero and not step.setting.cue is Cue.ASSUME
-    return len(names) == 1 and not step.differentiates and not passing
+    if step.setting.cue is Cue.CASE and not step.setting.standalone:
+        return not step.differentiates
+    return len(names) == 1 and not step.differentiates and (not step.sets_to_zero or step.setting.cue is Cue.ASSUME)
 
 
 def imposed(context: Context, step: Step, *, root: bool = True) -> None:
@@ -192,21 +205,44 @@ def imposed(context: Context, step: Step, *, root: bool = True) -> None:
             context.specials[form.ident.plain] = "random"
         context.moments.append(Hypothesis(_chain(step)))
         return
-    variables = variables_of(context, step.head if has_derivative(step.head) else step.right) if step.differentiates else ()
+    variables = (
+        variables_of(context, step.head if has_derivative(step.head) else step.right) if step.differentiates else ()
+    )
     group = 0 if variables else step.formula.span.start + 1
     if variables:
         names = context.names(*variables)
-        context.equations = [e for e in context.equations if e.constraint or (e.root and e.variables and e.variables != variables and not _covers(context, e.variables, variables, names))]
+        context.equations = [
+            e
+            for e in context.equations
+            if e.constraint
+            or (
+                e.root
+                and e.variables
+                and e.variables != variables
+                and not _covers(context, e.variables, variables, names)
+            )
+        ]
         _unsolve(context, names)
-    constraint = root and _is_constraint(context, step)
-    context.impose(Equation(step.left, step.right, f"the equation on {step.where}", group, root, constraint, variables, step.setting.cue is Cue.CASE))
+    case = root and step.setting.cue is Cue.CASE
+    equation = Equation(
+        step.left, step.right, f"the equation on {step.where}", group, root, variables=variables, particular=case
+    )
+    context.impose(
+        replace(
+            equation, constraint=root and _is_constraint(context, step), life=life_of(step) if case else Life.STANDING
+        )
+    )
 
 
 def derived(context: Context, step: Step, finding: Finding) -> None:
     """What followed from an imposed equation can be followed from in turn."""
     if finding.premises and not step.earlier and not step.differentiates:
         if finding.premises.substituting or any(not equation.constraint for equation in finding.premises.equations):
-            context.impose(Equation(step.left, step.right, f"the equation on {step.where}", step.formula.span.start + 1, root=False))
+            context.impose(
+                Equation(
+                    step.left, step.right, f"the equation on {step.where}", step.formula.span.start + 1, root=False
+                )
+            )
 
 
 def _unsolve(context: Context, names: set[Ident] | None = None) -> None:
@@ -236,7 +272,11 @@ def is_known(context: Context, head: Head) -> bool:
         if form.key.pattern != head.form.key.pattern and not form.key.is_family:
             continue
         if head.parameters is None:
-            return form.ident.bold == head.form.ident.bold or form.ident.is_capital or definition.kind is not Kind.SCALAR and not head.form.ident.bold
+            return (
+                form.ident.bold == head.form.ident.bold
+                or form.ident.is_capital
+                or (definition.kind is not Kind.SCALAR and not head.form.ident.bold)
+            )
         if definition.parameters is not None and _same_arguments(context, definition, head):
             return True
     return False
@@ -257,25 +297,30 @@ def is_particular(context: Context, head: Head) -> bool:
     defined = {node for d in context.definitions.get(head.form.ident.plain, []) for node in d.parameters or ()}
     for node in head.parameters or ():
         form = context.alphabet.split(node)[0]
-        if form is not None and node not in defined and (context.definitions.get(form.ident.plain) or form.ident.is_decorated):
+        if (
+            form is not None
+            and node not in defined
+            and (context.definitions.get(form.ident.plain) or form.ident.is_decorated)
+        ):
             return True
     return False
-
-
-def _word(ident: Ident) -> str:
-    return ident._replace(letter=ident.letter.lower(), bold=False).latex
 
 
 def is_new(context: Context, head: Head) -> bool:
     name = head.form.ident.plain
     constant = name.letter in _CONSTANTS or name in context.specials or "bar" in name.accents
-    return not constant and _word(name) not in context.together and not context.definitions.get(name) and context.declared(head.form.key) is None
+    return (
+        not constant
+        and word(name) not in context.together
+        and not context.definitions.get(name)
+        and context.declared(head.form.key) is None
+    )
 
 
 def seen(context: Context, node: Node) -> None:
-    words = {_word(name) for name in context.names(node)}
-    for word in words:
-        context.together.setdefault(word, set()).update(words if len(words) < 30 else ())
+    words = {word(name) for name in context.names(node)}
+    for each in words:
+        context.together.setdefault(each, set()).update(words if len(words) < 30 else ())
     for part in walk(node):
         if isinstance(part, Operator) and isinstance(part.sub, Chain) and part.sup is not None:
             if isinstance(letter := part.sub.sides[0], Name):
@@ -302,7 +347,7 @@ def _is_solved(context: Context, step: Step, head: Head, value: Node) -> bool:
     if cue is Cue.DEFINE and not step.setting.stationary:
         return False
     varies = name in context.names(*(v for slope in context.slopes for v in slope.variables))
-    return varies or bool(context.together.get(_word(name), set()) & {_word(other) for other in names} - {_word(name)})
+    return varies or bool(context.together.get(word(name), set()) & {word(other) for other in names} - {word(name)})
 
 
 def _noise(context: Context, head: Head, value: Node) -> Node | None:
@@ -314,13 +359,17 @@ def _noise(context: Context, head: Head, value: Node) -> Node | None:
     return last if form is not None and form.ident.letter in _NOISE and not form.ident.is_decorated else None
 
 
-def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False) -> Failure | None:
+def defined(
+    context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False
+) -> Failure | None:
     """Record a definition. If no reading of it has shapes that fit, say why."""
     later = [side for side in step.later if not is_zero(side)] if value is step.right else []
     bodies = [head.solved(body) for body in (value, *later)]
     kind, failure = _shape_of(context, head, bodies)
     solved = solved or (not explicit and _is_solved(context, step, head, value))
-    definition = Definition(head.form, head.parameters, bodies, step.where, context.section, solved, head.separators, kind)
+    definition = Definition(
+        head.form, head.parameters, bodies, step.where, context.section, solved, head.separators, kind
+    )
     if (noise := _noise(context, head, value)) is not None and isinstance(value, Sum):
         form = context.alphabet.form(noise)
         assert form is not None
@@ -333,6 +382,9 @@ def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: 
             _lapse(context, head.form.ident.plain)
         for parameter in head.parameters[:1]:
             context.note_variable(parameter)
+    if solved and step.setting.cue is Cue.CASE:
+        imposed(context, step)
+        return failure
     context.define(definition)
     context.unread.pop(head.form.ident.plain, None)
     return failure
@@ -350,7 +402,10 @@ def _shape_of(context: Context, head: Head, bodies: list[Node]) -> tuple[Kind | 
     for body in bodies[:3]:
 
         def build(scope: Scope, body: Node = body) -> tuple[Term, list[Term]]:
-            return scope.value(body), []
+            value = scope.value(body)
+            if value.is_scalar and head.form.ident.bold and head.parameters is None and scope.unspecified:
+                raise MisfitError(f"{head.form.latex} is not a scalar", (value,))
+            return value, []
 
         opaque = frozenset(context.names(*(head.parameters or ())))
         stance = Stance(differentiating=has_derivative(body), random=has_expectation(body), opaque=opaque)
@@ -360,7 +415,7 @@ def _shape_of(context: Context, head: Head, bodies: list[Node]) -> tuple[Kind | 
                     habits(context, found, confirmed=False)
                     if head.parameters is None and not head.form.positions:
                         context.habits["kind", head.form.key] = kind_of_term(found.term)
-                fits = first is None or body is bodies[0] and found.trusted
+                fits = first is None or (body is bodies[0] and found.trusted)
                 return kind_of_term(found.term), None if fits else first
             if first is None and body is bodies[0] and isinstance(found.error, MisfitError):
                 first = found
@@ -387,7 +442,9 @@ def restated(context: Context, step: Step, head: Head, finding: Finding) -> None
     if finding.premises or candidates[0] not in reading.definitions:
         later = [head.solved(side) for side in (step.right, *step.later)]
         kind = kind_of_term(reading.term.args[0])
-        context.define(Definition(head.form, head.parameters, later, step.where, context.section, False, head.separators, kind))
+        context.define(
+            Definition(head.form, head.parameters, later, step.where, context.section, False, head.separators, kind)
+        )
     else:
         candidates[0].section = context.section
         also(context, step, head) if step.later else None

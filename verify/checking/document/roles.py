@@ -21,7 +21,14 @@ ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 _EQUALS = ("=", "equiv", "propto")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 # The edits that no author would make on purpose when giving a known name a new meaning.
-_SLIPS_ONLY = ("wrong-sign", "missing-transpose", "extra-transpose", "misplaced-transpose", "wrong-order", "wrong-index")
+_SLIPS_ONLY = (
+    "wrong-sign",
+    "missing-transpose",
+    "extra-transpose",
+    "misplaced-transpose",
+    "wrong-order",
+    "wrong-index",
+)
 _UNCLAIMED = {
     "in": ("it says where a symbol lies", "declaration"),
     "sim": ("it gives a distribution", "declaration"),
@@ -43,7 +50,9 @@ def judge(context: Context, step: Step) -> Result:
         return step.assumed("it has only one side", "fragment")
     if sign == "approx":
         records.entangled(context, step)
-        return step.skipped("an approximation is not checked", "approximation", "write the remainder as O(·) to have it checked")
+        return step.skipped(
+            "an approximation is not checked", "approximation", "write the remainder as O(·) to have it checked"
+        )
     if sign in ("<-", ":=", "=:"):
         return _assignment(context, step)
     if sign in ORDERS:
@@ -71,7 +80,11 @@ def _assignment(context: Context, step: Step) -> Result:
     head = head_of(context, step.left) or (head_of(context, step.right) if step.sign == ":=" else None)
     if head is not None and head_of(context, step.left) is None:
         return _defined(context, step, head, step.left)
-    if head is not None and step.sign != "<-" and (head.parameters is not None or not _recurs(context, head, step.right)):
+    if (
+        head is not None
+        and step.sign != "<-"
+        and (head.parameters is not None or not _recurs(context, head, step.right))
+    ):
         return _defined(context, step, head, step.right, explicit=True)
     return _updated(context, step)
 
@@ -85,7 +98,9 @@ def _recurs(context: Context, head: Head, value: Node) -> bool:
     return head.form.plain in {form.plain for form in context.alphabet.forms(value)}
 
 
-def _defined(context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False) -> Result:
+def _defined(
+    context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False
+) -> Result:
     """A definition claims nothing, but its shapes must fit."""
     if step.setting.denied:
         return step.assumed("it is quoted, not asserted", "denied")
@@ -99,7 +114,11 @@ def _defined(context: Context, step: Step, head: Head, value: Node, *, explicit:
 
 def _misshapen(context: Context, step: Step, failure: Failure) -> Result | None:
     finding = Finding(records.NO_PREMISES, obstacle=failure)
-    if finding.misfit is None or step.setting.directed == "assume" or not doubts.is_firm(context, failure.scope, finding.misfit):
+    if (
+        finding.misfit is None
+        or step.setting.directed == "assume"
+        or not doubts.is_firm(context, failure.scope, finding.misfit)
+    ):
         return None
     return blame.refutation(context, step, finding, blame.mend_by_next(context, step))
 
@@ -107,16 +126,29 @@ def _misshapen(context: Context, step: Step, failure: Failure) -> Result | None:
 def _is_simple(context: Context, node: Node) -> bool:
     """A free name, a number or a list of them."""
     forms = [context.alphabet.form(item) for item in listed(node) if not isinstance(item, Number)]
-    return all(form is not None and not any(not d.solved for d in context.definitions.get(form.ident.plain, [])[:1]) for form in forms)
+    return all(
+        form is not None and not any(not d.solved for d in context.definitions.get(form.ident.plain, [])[:1])
+        for form in forms
+    )
 
 
 def _inequality(context: Context, step: Step) -> Result:
     setting = step.setting
     sides = (*step.earlier, step.left, step.right, *step.later)
-    bounds = any(_is_simple(context, side) and not isinstance(side, Number) for side in sides) and not step.differentiates
-    supposed = setting.cue in _SUPPOSING and not setting.standalone or setting.cue is Cue.ASSUME or setting.directed == "assume"
+    bounds = (
+        any(_is_simple(context, side) and not isinstance(side, Number) for side in sides) and not step.differentiates
+    )
+    supposed = (
+        (setting.cue in _SUPPOSING and not setting.standalone)
+        or setting.cue is Cue.ASSUME
+        or setting.directed == "assume"
+    )
     continued = bool(step.earlier) and step.previous is not None and not step.within_bounds
-    if not continued and setting.directed != "assert" and (supposed or (bounds and not step.is_derived and not setting.standalone)):
+    if (
+        not continued
+        and setting.directed != "assert"
+        and (supposed or (bounds and not step.is_derived and not setting.standalone))
+    ):
         records.supposed(context, step)
         return step.assumed("it is a hypothesis", "hypothesis")
     findings = _trials(context, step)
@@ -129,7 +161,9 @@ def _inequality(context: Context, step: Step) -> Result:
         return step.assumed("it is a hypothesis", "hypothesis")
     if not (continued or step.is_derived or setting.standalone):
         records.entangled(context, step)
-        return step.skipped("it does not hold for all values, and the text does not present it as derived", "role-unclear")
+        return step.skipped(
+            "it does not hold for all values, and the text does not present it as derived", "role-unclear"
+        )
     result = blame.judged(context, step, findings)
     records.entangled(context, step)
     return result
@@ -170,7 +204,9 @@ def _equation(context: Context, step: Step) -> Result:
 
 def _is_range(context: Context, step: Step) -> bool:
     counted = isinstance(step.right, Items) and any(map(is_dots, step.right.items))
-    return all(map(context.alphabet.is_index, listed(step.left))) and (counted or isinstance(step.right, Items | Number) or context.alphabet.is_index(step.right))
+    return all(map(context.alphabet.is_index, listed(step.left))) and (
+        counted or isinstance(step.right, Items | Number) or context.alphabet.is_index(step.right)
+    )
 
 
 def _imposed(context: Context, step: Step) -> Result:
@@ -184,13 +220,23 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
     if setting.denied and setting.directed != "assert":
         return step.assumed("it is quoted, not asserted", "denied")
     consequences = [finding for finding in findings[1:] if finding.failed or finding.misfit or finding.undecided]
-    expected = [f for f in consequences if any(not e.constraint for e in f.premises.equations) or f.premises.substituting]
+    expected = [
+        f for f in consequences if any(not e.constraint for e in f.premises.equations) or f.premises.substituting
+    ]
     follows_on = bool(expected) and not step.earlier and (step.is_derived or setting.stationary)
-    firm = identity.obstacle is not None and identity.misfit is not None and doubts.is_firm(context, identity.obstacle.scope, identity.misfit)
+    firm = (
+        identity.obstacle is not None
+        and identity.misfit is not None
+        and doubts.is_firm(context, identity.obstacle.scope, identity.misfit)
+    )
     if setting.directed != "assert" and not follows_on and not firm and _is_posited(context, step, identity):
         return _imposed(context, step)
     fixed = [f for f in consequences if f not in expected]
-    ordered = [*expected[:1], identity, *expected[1:], *fixed] if follows_on and not firm else [*fixed[:1], identity, *expected]
+    ordered = (
+        [*expected[:1], identity, *expected[1:], *fixed]
+        if follows_on and not firm
+        else [*fixed[:1], identity, *expected]
+    )
     result = blame.judged(context, step, ordered)
     if not step.earlier and not step.differentiates:
         records.imposed(context, step, root=not follows_on)
@@ -201,11 +247,20 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
 def _is_posited(context: Context, step: Step, identity: Finding) -> bool:
     setting = step.setting
     if step.differentiates:
-        return step.sets_to_zero and not (setting.bare and not setting.hinted and not step.earlier and not setting.stationary and identity.failed is not None and not identity.failed.definitions)
+        return step.sets_to_zero and not (
+            setting.bare
+            and not setting.hinted
+            and not step.earlier
+            and not setting.stationary
+            and identity.failed is not None
+            and not identity.failed.definitions
+        )
     if step.earlier:
         return step.sets_to_zero and not step.later and (setting.cue in _SUPPOSING or setting.stationary)
     if identity.failed is None and identity.misfit is None:
-        return setting.cue in _SUPPOSING and not step.later and identity.obstacle is not None and not setting.standalone or setting.cue is Cue.ASSUME
+        return (
+            setting.cue in _SUPPOSING and not step.later and identity.obstacle is not None and not setting.standalone
+        ) or setting.cue is Cue.ASSUME
     balanced = identity.failed is None or doubts.same_symbols(identity.failed)
     if setting.cue in (Cue.ASSUME, Cue.CASE) and not step.later and not step.implied:
         return not (setting.standalone and setting.cue is Cue.CASE and balanced)
@@ -238,7 +293,12 @@ def _naming(context: Context, step: Step, head: Head) -> Result | None:
         return _defined(context, step, head, step.right)
     if records.is_known(context, head):
         other = head_of(context, step.right)
-        if other is not None and not step.later and other.parameters is not None and not records.is_known(context, other):
+        if (
+            other is not None
+            and not step.later
+            and other.parameters is not None
+            and not records.is_known(context, other)
+        ):
             return _defined(context, step, other, step.left)
         return _restated(context, step, head)
     if step.earlier and not records.is_new(context, head) and head.parameters is None:
@@ -288,12 +348,14 @@ def _restated(context: Context, step: Step, head: Head) -> Result:
     if setting.denied:
         return step.assumed("it is quoted, not asserted", "denied")
     reading = identity.failed
-    recent = reading is not None and all(d.section == context.section for d in reading.definitions if d.form.ident.plain == head.form.ident.plain)
+    recent = reading is not None and all(
+        d.section == context.section for d in reading.definitions if d.form.ident.plain == head.form.ident.plain
+    )
     claimed = particular or setting.cue is Cue.REWRITE or setting.directed == "assert" or bool(step.earlier)
     result = None
     if claimed or (step.is_derived and recent):
         solving = [f for f in findings[1:] if f.failed and setting.stationary]
-        strict = claimed or setting.bare and step.setting.standalone and head.parameters is None
+        strict = claimed or (setting.bare and step.setting.standalone and head.parameters is None)
         result = blame.judged(context, step, [*solving, identity], None if strict or solving else _SLIPS_ONLY)
         if not (strict or solving) and result.outcome.code == "role-unclear":
             result = None

@@ -29,7 +29,11 @@ def has_expectation(node: Node) -> bool:
         if isinstance(part, Call) and part.function in ("var", "cov"):
             return True
         if isinstance(part, Product):
-            heads = (getattr(first, "base", first) for first, second in zip(part.factors, part.factors[1:], strict=False) if isinstance(getattr(second, "base", second), Group))
+            heads = (
+                getattr(first, "base", first)
+                for first, second in zip(part.factors, part.factors[1:], strict=False)
+                if isinstance(getattr(second, "base", second), Group)
+            )
             if any(isinstance(head, Name) and head.text == "E" for head in heads):
                 return True
     return False
@@ -88,7 +92,11 @@ class Step:
         brackets = (part for part in walk(self.head) if isinstance(part, Group) and part.open == "(")
         calls = [part.body for part in brackets] if len(list(walk(self.head))) < 16 else []
         arguments = getattr(calls[0], "items", (calls[0],)) if calls else ()
-        given = next((at + 1 for at, mark in enumerate(getattr(calls[0], "separators", ())) if mark != ","), None) if calls else None
+        given = (
+            next((at + 1 for at, mark in enumerate(getattr(calls[0], "separators", ())) if mark != ","), None)
+            if calls
+            else None
+        )
         return Comparison(self.left, self.sign, self.right, tuple(arguments[:given]), tuple(arguments))
 
     def with_link(self, link: Link) -> "Step":
@@ -113,6 +121,10 @@ class Step:
     def assumed(self, reason: str, code: str) -> Result:
         return self.result(Outcome("", Verdict.ASSUMED, reason, code))
 
-    def skipped(self, reason: str, code: str, advice: str = "", reading: Sequence[str] = (), blame: Span | None = None) -> Result:
-        advice = advice or "put `verify: assume` before the formula to take it as given, or `verify: ignore` to pass over it"
+    def skipped(
+        self, reason: str, code: str, advice: str = "", reading: Sequence[str] = (), blame: Span | None = None
+    ) -> Result:
+        advice = (
+            advice or "put `verify: assume` before the formula to take it as given, or `verify: ignore` to pass over it"
+        )
         return self.result(Outcome("", Verdict.SKIPPED, reason, code), reading, advice, blame=blame)

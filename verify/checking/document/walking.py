@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from verify.checking.document import records, roles
 from verify.checking.document.steps import Step, has_derivative
-from verify.reading.context.declaring import take
+from verify.reading.context.declaring import introduce, space, take
 from verify.reading.context.state import Context, Life
 from verify.reading.document import Directive, Document, Formula, Heading
 from verify.reading.notation.kinds import Evidence
@@ -31,11 +30,11 @@ from verify.reading.syntax.tree import (
     Statement,
     Unreadable,
     children,
-    walk,
 )
 from verify.results import InternalError, Outcome, Place, Result, Verdict
 
 _FOR_THE_NEXT_FORMULA = ("assume", "assert", "ignore")
+_INTRODUCTIONS = ("matrix", "vector", "column", "row", "scalar", "shape")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 
 
@@ -43,7 +42,12 @@ def context_for(formulas: list[Parsed]) -> Context:
     """An empty context that knows a document's habits of notation."""
     nodes = [tidy(statement) for parsed in formulas for statement in parsed.statements]
     alphabet = Alphabet.of(nodes)
-    valued = {name for node in nodes if isinstance(node, Statement) and _is_arithmetic(node) for name in _valued(alphabet, node.body)}
+    valued = {
+        name
+        for node in nodes
+        if isinstance(node, Statement) and _is_arithmetic(node)
+        for name in _valued(alphabet, node.body)
+    }
     return Context(alphabet, Evidence(alphabet, nodes), frozenset(valued))
 
 
@@ -60,8 +64,14 @@ def _valued(alphabet: Alphabet, node: Node) -> Iterator[Ident]:
         return
     if isinstance(node, Product):
         opens = [isinstance(bracket := getattr(b, "base", b), Group) and bracket.open == "(" for b in node.factors[1:]]
-        inner = [a for a, call in zip(node.factors, [*opens, False], strict=True) if not (call and alphabet.split(a)[0])]
-    elif isinstance(node, Derivative | Operator) and isinstance(node.body, Script | type(node.body)) and has_derivative(node):
+        inner = [
+            a for a, call in zip(node.factors, [*opens, False], strict=True) if not (call and alphabet.split(a)[0])
+        ]
+    elif (
+        isinstance(node, Derivative | Operator)
+        and isinstance(node.body, Script | type(node.body))
+        and has_derivative(node)
+    ):
         inner = [part for part in inner if part is not node.body or alphabet.split(part)[0] is None]
     for part in inner:
         yield from _valued(alphabet, part)
@@ -109,16 +119,40 @@ class Walk:
         self._conventions(sentence.text)
         settings = {place: self._setting(sentence, place, verb) for place in places}
         if self.section_setting != "ignore":
-            for place, parsed in zip(places, sentence.formulas, strict=True):
-                self._declarations(parsed, settings[place])
-            for remark in remarks(sentence) if places else ():
+            said = list(remarks(sentence)) if places else []
+            members = {
+                place: list(_memberships(parsed)) for place, parsed in zip(places, sentence.formulas, strict=True)
+            }
+            shaped = [(remark.place, remark.subject) for remark in said if remark.attribute in _INTRODUCTIONS]
+            shaped += [(place, subject) for place in places for subject, where in members[place][:1] if space(where)]
+            for place, subject in shaped:
+                if settings[place].introduces:
+                    introduce(context, subject)
+            for subject, where in (member for place in places for member in members[place]):
+                records.declare_membership(context, subject, where)
+            for remark in said:
                 cue = settings[remark.place].cue
-                life = None if cue not in _SUPPOSING else Life.PASSING if _is_conditional(sentence, remark.place) else Life.STANDING
-                take(context, remark, Life.STANDING if verb else life, _where(sentence.formulas[places.index(remark.place)].formula))
+                life = (
+                    None
+                    if cue not in _SUPPOSING
+                    else Life.PASSING
+                    if _is_conditional(sentence, remark.place)
+                    else Life.STANDING
+                )
+                take(
+                    context,
+                    remark,
+                    Life.STANDING if verb else life,
+                    _where(sentence.formulas[places.index(remark.place)].formula),
+                )
         found: dict[int, list[Result]] = {}
         for at in reading_order(sentence):
             setting, parsed = settings[places[at]], sentence.formulas[at]
-            if self.directed and parsed.links and at == next(k for k, other in enumerate(sentence.formulas) if other.links):
+            if (
+                self.directed
+                and parsed.links
+                and at == next(k for k, other in enumerate(sentence.formulas) if other.links)
+            ):
                 setting, self.directed = replace(setting, directed=self.directed), ""
             found[at] = list(self.formula(parsed, setting))
         self.results += [result for at in sorted(found) for result in found[at]]
@@ -136,21 +170,14 @@ class Walk:
     def _conventions(self, text: str) -> None:
         stated = {name for name, pattern in cues.CONVENTIONS.items() if pattern.search(text)}
         self.context.conventions |= stated
+        if cues.SAME_HYPOTHESES.search(text):
+            self.context.revive()
         if len(layouts := stated & {"numerator", "denominator"}) == 1:
             self.context.habits |= {"layout": "numerator" in layouts, "Jacobian": "denominator" in layouts}
 
-    def _declarations(self, parsed: Parsed, setting: Setting) -> None:
-        """Shapes count for the whole sentence, wherever in it they stand."""
-        chains = [node for s in parsed.statements for node in (s.body, *s.conditions) if isinstance(node, Chain)]
-        for chain in chains:
-            for at, link in enumerate(chain.links):
-                if link.relation.sign == "in":
-                    anew = setting.cue in (Cue.DEFINE, Cue.CASE) and not at and not setting.trailing
-                    for subject in {0: chain.sides[0], at: link.left}.values():
-                        records.declare_membership(self.context, tidy(subject), tidy(link.right), Life.STANDING, anew=anew)
-
     def formula(self, parsed: Parsed, setting: Setting) -> Iterator[Result]:
         statements = parsed.statements
+        self.context.displays += setting.standalone
         order = sorted(range(len(statements)), key=lambda at: not (at and cue_of(statements[at].before) is Cue.DEFINE))
         found = {at: self.statement(parsed, at, setting) for at in order}
         for at in sorted(found):
@@ -167,7 +194,9 @@ class Walk:
         if isinstance(sides[0], Missing) and self.tail:
             *earlier, sides[0] = self.tail
             links[0], previous = Link(sides[0], links[0].relation, links[0].right), self.last
-        follows = statement.joint in ("implies", "iff") or (statement.joint == "row" and context.just_imposed(parsed.formula))
+        follows = statement.joint in ("implies", "iff") or (
+            statement.joint == "row" and context.just_imposed(parsed.formula)
+        )
         conditions, results = tuple(map(tidy, statement.conditions)), []
         for number, link in enumerate(links):
             signs = [other.relation.sign for other in links]
@@ -180,7 +209,8 @@ class Walk:
                 conditions,
                 follows,
                 previous,
-                within_bounds=all(sign in roles.ORDERS for sign in signs[: number + 1][-8:]) and all(r.outcome.code == "hypothesis" for r in results[-1:]),
+                within_bounds=all(sign in roles.ORDERS for sign in signs[: number + 1][-8:])
+                and all(r.outcome.code == "hypothesis" for r in results[-1:]),
             )
             results.append(_judged(context, step))
             previous = results[-1].outcome.verdict
@@ -195,13 +225,27 @@ class Walk:
 
     def _expression(self, formula: Formula, body: Node, setting: Setting) -> list[Result]:
         """An expression claims nothing, unless it is a formula that could not be read at all."""
-        if isinstance(body, Unreadable) and (formula.problem is not None or body.code == "limit") and setting.directed != "ignore":
+        if (
+            isinstance(body, Unreadable)
+            and (formula.problem is not None or body.code == "limit")
+            and setting.directed != "ignore"
+        ):
             outcome = Outcome("", Verdict.SKIPPED, body.message, body.code)
             return [Result(outcome, Place(formula.source, formula.span, formula.display))]
         if formula.display:
             self.tail, self.last = [tidy(body)], None
         records.seen(self.context, tidy(body))
         return []
+
+
+def _memberships(parsed: Parsed) -> Iterator[tuple[Node, Node]]:
+    """Each name that is said to lie in a set, with the set. Shapes count for the whole of their sentence."""
+    for chain in (node for statement in parsed.statements for node in (statement.body, *statement.conditions)):
+        for at, link in enumerate(chain.links) if isinstance(chain, Chain) else ():
+            if link.relation.sign == "in" and isinstance(chain, Chain):
+                yield from (
+                    (tidy(subject), tidy(link.right)) for subject in {0: chain.sides[0], at: link.left}.values()
+                )
 
 
 def _equal_run(signs: list[str]) -> int:
@@ -251,7 +295,9 @@ def _judged(context: Context, step: Step) -> Result:
 def check_document(document: Document) -> list[Result]:
     """A result for each link, in the order of the document."""
     found = passages(document.blocks)
-    walk_ = Walk(context_for([parsed for passage in found if isinstance(passage, Sentence) for parsed in passage.formulas]))
+    walk_ = Walk(
+        context_for([parsed for passage in found if isinstance(passage, Sentence) for parsed in passage.formulas])
+    )
     for passage in found:
         if isinstance(passage, Heading):
             walk_.heading(passage)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.reading.context.state import Context, Declaration, Hypothesis, Life, Tie
 from verify.reading.notation.dots import Run, row_items, run, trimmed
-from verify.reading.notation.kinds import Kind, called, is_transposition
+from verify.reading.notation.kinds import Kind, called
 from verify.reading.notation.names import Form, Key
 from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, unwrapped
 from verify.reading.prose.remarks import Remark
@@ -20,15 +20,23 @@ _OF_MATRICES = ("symmetric", "definite", "triangular", "diagonal", "rank", "idem
 def space(node: Node) -> tuple[Declaration, str] | None:
     """The shape of the members of ℝ, ℝⁿ or ℝ^{m×n}, with any property that the set implies."""
     base, sub, sup = (node.base, node.sub, node.sup) if isinstance(node, Script) else (node, None, None)
-    if not isinstance(base, Name) or base.text not in ("R", "S", "N", "Z") or (base.text != "R" and base.font != "blackboard"):
+    if (
+        not isinstance(base, Name)
+        or base.text not in ("R", "S", "N", "Z")
+        or (base.text != "R" and base.font != "blackboard")
+    ):
         return None
     marks = [mark for mark in (sub, sup) if mark is not None and (mark is sub or isinstance(mark, Mark))]
-    strict = any(isinstance(mark, Chain) and mark.relations[0].sign == ">" or mark != Mark("+", span=NOWHERE) for mark in marks)
+    strict = any(
+        (isinstance(mark, Chain) and mark.relations[0].sign == ">") or mark != Mark("+", span=NOWHERE) for mark in marks
+    )
     sup = None if sup in marks else sup
     if base.text == "S":
         order = "symmetric" if not marks else "positive definite" if strict else "positive semidefinite"
         return Declaration(Kind.MATRIX, sup, sup), order
-    implied = "count" if base.text in "NZ" else "" if not marks else "positive" if strict or sub is None else "non-negative"
+    implied = (
+        "count" if base.text in "NZ" else "" if not marks else "positive" if strict or sub is None else "non-negative"
+    )
     return None if (found := dimensions(sup)) is None else (found, implied)
 
 
@@ -38,7 +46,7 @@ def dimensions(node: Node | None) -> Declaration | None:
     if isinstance(node, Sum) and any(isinstance(term, Product) and "times" in term.operators for term in node.terms):
         return Declaration(Kind.MATRIX)  # m × n + 1, with its brackets left out
     sides = node.factors if isinstance(node, Product) and set(node.operators) <= {"times", "*"} else listed(node)
-    if isinstance(node, Product) and len(sides) == 3 and sides[1] == Name("x", span=NOWHERE) or len(sides) > 2:
+    if (isinstance(node, Product) and len(sides) == 3 and sides[1] == Name("x", span=NOWHERE)) or len(sides) > 2:
         return None
     if isinstance(node, Product) and len(sides) == 1:
         crossed = len(node.factors) == 3 and node.factors[1] == Name("x", span=NOWHERE)
@@ -53,7 +61,9 @@ def _count(pattern: Run) -> tuple[Node, int]:
     """How many items a run has, and the number of the first."""
     first = int(getattr(pattern.low, "text", "1"))
     gap = Number(str(abs(1 - first)), span=NOWHERE)
-    return pattern.high if first == 1 else Sum((pattern.high, gap), ("+", "+" if first < 1 else "-"), span=NOWHERE), first
+    return pattern.high if first == 1 else Sum(
+        (pattern.high, gap), ("+", "+" if first < 1 else "-"), span=NOWHERE
+    ), first
 
 
 def _subjects(context: Context, node: Node) -> Iterator[tuple[Key, Run | None]]:
@@ -73,36 +83,41 @@ def _subjects(context: Context, node: Node) -> Iterator[tuple[Key, Run | None]]:
                 yield called(function.key), None
 
 
-def declare(context: Context, subject: Node, declaration: Declaration, *, anew: bool = False) -> None:
-    """What was known of a name stays unless it is contradicted, or the name is brought in `anew` in another section."""
+def declare(context: Context, subject: Node, declaration: Declaration) -> None:
+    """What was known of a name's shape stays, unless it is contradicted."""
     for key, pattern in _subjects(context, subject):
-        new, old = replace(declaration, section=context.section), context.declarations.get(key)
+        new, old = context.dated(declaration), context.declarations.get(key)
         if pattern is not None:
             count, first = _count(pattern)
             new = replace(new, count=count, first=first)
-        if old is not None and anew and not key.pattern:
-            _start_again(context, key, old, new)
         if old is not None and old.kind is new.kind:
-            kept = {slot: getattr(old, slot) for slot in ("rows", "cols", "count", "first") if getattr(new, slot) is None}
-            if anew and not key.pattern:
-                kept.pop("first", None)
-            stale = old.section != context.section and (new.rows, new.cols) == (None, None) and (old.rows or old.cols)
-            new = replace(new, **kept, square=new.square or (old.square and not anew), section=old.section if stale else new.section)
+            stated = {
+                slot: value
+                for slot, value in vars(new).items()
+                if value not in (None, False) or (slot == "first" and value == 0)
+            }
+            sized = new.rows or new.cols or not (old.rows or old.cols)
+            new = replace(
+                old,
+                **stated
+                | ({"section": new.section, "made": new.made} if sized else {"section": old.section, "made": old.made}),
+            )
         context.declarations[key] = new
         twin = context.declarations.get(key.twin)
-        if twin is not None and twin.section != context.section and key.ident.is_capital:
+        if twin is not None and not context.is_fresh(twin) and key.ident.is_capital:
             del context.declarations[key.twin]
 
 
-def _start_again(context: Context, key: Key, old: Declaration, new: Declaration) -> None:
-    name = key.ident.plain
-    restricted = any(name in context.names(h.subject) for h in context.hypotheses)
-    if old.section != new.section or old.kind is not new.kind:
-        context.forget(name)
-        context.specials.pop(name, None)
-    elif restricted:
-        context.hypotheses = [h for h in context.hypotheses if name not in context.names(h.subject)]
-        context.note_unread([name], "an earlier hypothesis")
+def introduce(context: Context, subject: Node) -> None:
+    """ "Let A be …" ends what A meant. A hypothesis from the same section may still be intended."""
+    for key, _ in _subjects(context, subject):
+        name, old = key.ident.plain, context.declarations.pop(key, None)
+        if not key.pattern:
+            restricted = any(name in context.names(hypothesis.subject) for hypothesis in context.hypotheses)
+            context.forget(name)
+            context.specials.pop(name, None)
+            if restricted and old is not None and old.section == context.section:
+                context.note_unread([name], "an earlier hypothesis")
 
 
 def declare_map(context: Context, chain: Chain) -> None:
@@ -115,7 +130,7 @@ def declare_map(context: Context, chain: Chain) -> None:
     context.definitions.pop(form.ident.plain, None)
     for key, where in ((Key(form.ident.plain, "(·)"), left.items[-1]), (called(form.key), right)):
         if (found := space(where)) is not None:
-            context.declarations[key] = replace(found[0], section=context.section)
+            context.declarations[key] = context.dated(found[0])
 
 
 def attribute(context: Context, subject: Node, name: str, life: Life = Life.STANDING) -> None:
@@ -123,11 +138,17 @@ def attribute(context: Context, subject: Node, name: str, life: Life = Life.STAN
     keys = [key for key, _ in _subjects(context, subject)]
     if name in _KINDS:
         lying = name == "vector" and any(getattr(context.declared(key), "kind", None) is Kind.ROW for key in keys)
-        narrow = name == "matrix" and any(getattr(context.declared(key), "kind", Kind.MATRIX) in (Kind.COLUMN, Kind.ROW) for key in keys)
+        narrow = name == "matrix" and any(
+            getattr(context.declared(key), "kind", Kind.MATRIX) in (Kind.COLUMN, Kind.ROW) for key in keys
+        )
         if not (lying or narrow):
             declare(context, subject, Declaration(_KINDS[name], square=name == "square"))
     if name in _SPECIALS:
-        marked = [key for key in keys if name != "function" or key.pattern.endswith("()") or key.ident.plain not in context.valued]
+        marked = [
+            key
+            for key in keys
+            if name != "function" or key.pattern.endswith("()") or key.ident.plain not in context.valued
+        ]
         for key in marked if name != "identity" else [key for key in marked if "'" not in key.ident.label]:
             if name != "function" or key.ident.plain not in context.specials:
                 context.specials[key.ident.plain] = name
@@ -171,7 +192,7 @@ def _is_free(context: Context, subject: Node) -> bool:
 
 def _untransposed(context: Context, node: Node) -> tuple[Node, bool]:
     node = unwrapped(node) if not isinstance(node, Group) or not isinstance(node.body, Items) else node
-    if isinstance(node, Script) and is_transposition(node.sup, context.alphabet):
+    if isinstance(node, Script) and context.alphabet.transposes(node.sup):
         inner, flipped = _untransposed(context, node.base if node.sub is None else replace(node, sup=None))
         return inner, not flipped
     return node, False
@@ -187,7 +208,9 @@ def _take_parts(context: Context, remark: Remark) -> None:
         if members and members[0][1] is not None:
             declare(context, members[0][2], Declaration(Kind.SCALAR))
         return
-    holder = next((key.ident for key in wholes if key.ident.is_capital and key.ident.letter not in context.alphabet.sizes), None)
+    holder = next(
+        (key.ident for key in wholes if key.ident.is_capital and key.ident.letter not in context.alphabet.sizes), None
+    )
     members = [member for member in members if member[0].pattern.count("•") == 1]
     if holder is not None and members and members[0][0].ident.letter.lower() in (holder.letter.lower(), "x", "X"):
         _tie(context, members[0][0], Tie(holder, remark.attribute == "columns"), Kind.COLUMN)
@@ -198,7 +221,7 @@ def _take_parts(context: Context, remark: Remark) -> None:
 def _tie(context: Context, family: Key, tie: Tie, kind: Kind) -> None:
     context.ties[family.plain] = tie
     if context.declared(family) is None:
-        context.declarations[family] = Declaration(kind, section=context.section)
+        context.declarations[family] = context.dated(Declaration(kind))
 
 
 def _written_list(node: Node) -> tuple[list[Node], bool] | None:
@@ -223,14 +246,23 @@ def lay_out(context: Context, holder: Form, node: Node) -> bool:
         return not flipped and _lay_out_entries(context, holder, pattern, across)
     item, lying = _untransposed(context, pattern.template)
     form = context.alphabet.form(item)
-    if form is None or form.positions[-1:] != (pattern.index,) and form.positions[:1] != (pattern.index,):
+    if form is None or (form.positions[-1:] != (pattern.index,) and form.positions[:1] != (pattern.index,)):
         return False
-    same_letter = form.ident.plain._replace(letter=form.ident.letter.lower()) == holder.ident.plain._replace(letter=holder.ident.letter.lower())
+    same_letter = form.ident.plain._replace(letter=form.ident.letter.lower()) == holder.ident.plain._replace(
+        letter=holder.ident.letter.lower()
+    )
     if not same_letter or len(form.positions) != len(holder.positions) + 1:
         return False
     known = context.declared(form.key)
-    arrays = lying or (form.ident.bold and not holder.positions) or (known is not None and known.kind is not Kind.SCALAR)
-    if arrays or (holder.ident.is_capital and holder.ident.letter != "Y" and context.usage.has(form._replace(sub=(ONE,)).family) and form.sample is not None):
+    arrays = (
+        lying or (form.ident.bold and not holder.positions) or (known is not None and known.kind is not Kind.SCALAR)
+    )
+    if arrays or (
+        holder.ident.is_capital
+        and holder.ident.letter != "Y"
+        and context.usage.has(form._replace(sub=(ONE,)).family)
+        and form.sample is not None
+    ):
         by_columns = (not written[1] and not lying) != flipped
         _tie(context, form.key, Tie(holder.ident, by_columns), Kind.COLUMN if lying or not written[1] else Kind.ROW)
         sides = (None, count) if by_columns else (count, None)
@@ -259,7 +291,7 @@ def _lay_out_entries(context: Context, holder: Form, down: Run, across: Run) -> 
 
 def _declare_key(context: Context, key: Key, new: Declaration) -> None:
     old = context.declarations.get(key)
-    if old is not None and old.kind is new.kind and old.section == context.section:
+    if old is not None and old.kind is new.kind and context.is_fresh(old):
         new = replace(new, rows=new.rows or old.rows, cols=new.cols or old.cols)
-    context.declarations[key] = replace(new, section=context.section)
+    context.declarations[key] = context.dated(new)
     context.definitions.pop(key.ident.plain, None) if not key.pattern else None

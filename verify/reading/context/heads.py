@@ -33,16 +33,24 @@ def head_of(context: Context, node: Node) -> Head | None:
     if form is None or form.ident.letter in _NEVER or (alphabet.is_index(node) and not context.declared(form.key)):
         return None
     squared = power == TWO and (form.ident.letter in (r"\sigma", "s", "R", r"\tau") or form.ident.is_decorated)
-    inverted = power == MINUS_ONE and form.ident.is_capital and form.ident.is_decorated | (form.ident.letter == r"\Sigma")
+    inverted = (
+        power == MINUS_ONE and form.ident.is_capital and form.ident.is_decorated | (form.ident.letter == r"\Sigma")
+    )
     if power is not None and not (squared or inverted):
         return None
     if bracket is None:
         return Head(form, power=power)
-    if not isinstance(bracket, Group) or bracket.open != "(" or "'" in form.ident.label and _is_function(context, form):
+    if (
+        not isinstance(bracket, Group)
+        or bracket.open != "("
+        or ("'" in form.ident.label and _is_function(context, form))
+    ):
         return None
     parameters = listed(bracket.body)
     named = [alphabet.split(p)[0] is not None and alphabet.split(p)[1] in (None, TWO) for p in parameters]
-    events = form.ident.letter in ("p", "P") and all(ok or isinstance(p, Chain) for ok, p in zip(named, parameters, strict=True))
+    events = form.ident.letter in ("p", "P") and all(
+        ok or isinstance(p, Chain) for ok, p in zip(named, parameters, strict=True)
+    )
     if not (all(named) or events) or any(map(is_dots, parameters)) or len(set(parameters)) < len(parameters):
         return None
     if form.ident.letter == "E" and not form.ident.label and "random" in context.specials.values():

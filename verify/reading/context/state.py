@@ -10,6 +10,7 @@ from verify.reading.notation.names import Alphabet, Form, Ident, Key
 from verify.reading.syntax.tree import Node, Product
 
 CANDIDATES = 8  # definitions kept for one name
+FRESH = 8  # displayed formulas after which a symbol may be in use for something else
 REMEMBERED = 60  # hypotheses, and likewise equations, kept in all
 
 
@@ -48,6 +49,7 @@ class Declaration:
     count: Node | None = None
     first: int | None = None  # the number of the first entry or member
     section: int = 0
+    made: int = 0  # the number of displayed formulas before it
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Equation:
     told: str  # how a result speaks of it
     group: int
     root: bool = True  # it was imposed, not derived
+    life: Life = Life.STANDING
     constraint: bool = False  # it restricts its symbols for good, as QᵀQ = I does
     variables: tuple[Node, ...] = ()  # what was differentiated to get it
     particular: bool = False  # its indices are the link's own, and do not run over all values
@@ -93,12 +96,18 @@ class Slope:
     serial: int = 0
 
 
+def word(ident: Ident) -> str:
+    """One key for y, Y and their bold forms."""
+    return ident._replace(letter=ident.letter.lower(), bold=False).latex
+
+
 @dataclass
 class Context:
     alphabet: Alphabet
     usage: Evidence  # of the whole document
     valued: frozenset[Ident] = frozenset()  # names that stand somewhere with no bracket after them
     section: int = 0
+    displays: int = 0
     serial: int = 0
     definitions: dict[Ident, list[Definition]] = field(default_factory=dict)
     declarations: dict[Key, Declaration] = field(default_factory=dict)
@@ -107,6 +116,7 @@ class Context:
     hypotheses: list[Hypothesis] = field(default_factory=list)
     moments: list[Hypothesis] = field(default_factory=list)  # stated means and covariances
     equations: list[Equation] = field(default_factory=list)
+    lapsed: tuple[list[Hypothesis], list[Equation]] = field(default_factory=lambda: ([], []))
     slopes: list[Slope] = field(default_factory=list)
     variables: list[Node] = field(default_factory=list)  # of derivatives and functions, newest first
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # the last limits of each index
@@ -114,6 +124,7 @@ class Context:
     conventions: set[str] = field(default_factory=set)  # "einstein", "expm", "centred"
     habits: dict[Hashable, object] = field(default_factory=dict)  # the choices that have served so far
     together: dict[str, set[str]] = field(default_factory=dict)  # letters that have stood in one expression
+    misshapen: set[Ident] = field(default_factory=set)  # names already blamed for their shapes in this section
     unread: dict[Ident, str] = field(default_factory=dict)  # names of which something was said, and where
     evidence: dict[Node, Evidence] = field(default_factory=dict)
 
@@ -137,6 +148,16 @@ class Context:
             return None
         return twin if key.ident.bold or key.ident.is_capital or twin.kind is Kind.SCALAR else None
 
+    def is_fresh(self, declaration: Declaration | None) -> bool:
+        return (
+            declaration is not None
+            and declaration.section == self.section
+            and self.displays - declaration.made <= FRESH
+        )
+
+    def dated(self, declaration: Declaration) -> Declaration:
+        return replace(declaration, section=self.section, made=self.displays)
+
     def define(self, definition: Definition) -> None:
         self.serial += 1
         definition.serial = self.serial
@@ -146,7 +167,12 @@ class Context:
     def forget(self, ident: Ident) -> None:
         """The name now stands for something new."""
         name = ident.plain
-        self.definitions[name] = [d for d in self.definitions.get(name, []) if d.parameters is not None]
+        for noise in {d.noise for d in self.definitions.pop(name, []) if d.noise is not None}:
+            self.definitions.pop(noise, None)
+        self.moments = [h for h in self.moments if name not in self.names(h.subject)]
+        self.slopes = [slope for slope in self.slopes if name not in self.names(slope.value)]
+        self.together.pop(word(name), None)
+        self.habits.pop(("kind", Key(ident)), None)
         self.hypotheses = [h for h in self.hypotheses if name not in self.names(h.subject)]
         self.equations = [e for e in self.equations if name not in self.names(e.left, e.right)]
         self.unread.pop(name, None)
@@ -154,7 +180,6 @@ class Context:
     def erase(self, ident: Ident) -> None:
         """Nothing at all is known of the name any more."""
         self.forget(ident)
-        self.definitions.pop(ident, None)
         self.specials.pop(ident, None)
         self.declarations = {key: known for key, known in self.declarations.items() if key.ident.plain != ident}
         self.ties = {key: tie for key, tie in self.ties.items() if ident not in (key.ident, tie.holder.plain)}
@@ -186,13 +211,24 @@ class Context:
         for hypothesis in self.hypotheses:
             if hypothesis.life is life:
                 self.note_unread(self.names(hypothesis.subject), "an earlier case")
-        self.hypotheses = [h for h in self.hypotheses if h.life is not life]
+        ended = [h for h in self.hypotheses if h.life is life], [e for e in self.equations if e.life is life]
+        if any(ended):
+            self.lapsed = ended
+            self.hypotheses = [h for h in self.hypotheses if h.life is not life]
+            self.equations = [e for e in self.equations if e.life is not life]
+
+    def revive(self) -> None:
+        """ "Under the same hypotheses"."""
+        self.hypotheses = [*self.hypotheses, *(h for h in self.lapsed[0] if h not in self.hypotheses)]
+        self.equations = [*self.equations, *(e for e in self.lapsed[1] if e not in self.equations)]
 
     def end_paragraph(self) -> None:
         self.lapse(Life.PASSING)
 
     def end_section(self) -> None:
         self.section += 1
+        self.misshapen = set()
         self.lapse(Life.PASSING)
         self.lapse(Life.CASE)
+        self.lapsed = [], []
         self.conventions -= {"einstein"}

@@ -13,7 +13,9 @@ ZERO, ONE_TERM = as_term(0), as_term(1)
 def shown(scope: Scope, term: Term) -> str:
     """A shape in words, with a question mark for a size that has no name."""
     shape = scope.sizes.fresh(term).shape
-    sides = ("?" if "dim" in str(side) else f"({side})" if side.is_Add else str(side) for side in (shape.rows, shape.cols))
+    sides = (
+        "?" if "dim" in str(side) else f"({side})" if side.is_Add else str(side) for side in (shape.rows, shape.cols)
+    )
     return "a scalar" if shape.is_scalar else "×".join(sides)
 
 
@@ -61,13 +63,13 @@ def _spread(scope: Scope, number: Term, array: Term) -> Term | None:
     """A scalar added to every entry. That is usual for a number, and otherwise only if nothing else fits."""
     if array.shape.is_vector:
         note = "a scalar is added to each entry of a vector"
-        options = [Option(""), Option("ones", note, 1.5, Trust.AFTER_MISFIT)]
+        options = [Option(""), Option("ones", note, 1.5, Trust.TO_FIT)]
         how = "ones" if not number.free else scope.choices.choose("spread over vectors", options)
     else:
         options = [
             Option(""),
             Option("identity", "a scalar added to a matrix stands for a multiple of the identity", 2, Trust.NEVER),
-            Option("ones", "a scalar is added to each entry of a matrix", 2, Trust.AFTER_MISFIT),
+            Option("ones", "a scalar is added to each entry of a matrix", 2, Trust.TO_FIT),
         ]
         how = scope.choices.choose("spread over matrices", options)
     if how == "identity":

@@ -20,7 +20,28 @@ from verify.reading.notation.rewriting import NOWHERE, TWO, is_dots, listed
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Group, Items, Mark, Node, Script, Text
 
-_FUNCTION_LETTERS = frozenset(r"f g h F G J L l p P q \ell \phi \varphi \psi \sigma \mathcal{L} \mathcal{R}".split())
+_FUNCTION_LETTERS = frozenset(
+    [
+        r"f",
+        r"g",
+        r"h",
+        r"F",
+        r"G",
+        r"J",
+        r"L",
+        r"l",
+        r"p",
+        r"P",
+        r"q",
+        r"\ell",
+        r"\phi",
+        r"\varphi",
+        r"\psi",
+        r"\sigma",
+        r"\mathcal{L}",
+        r"\mathcal{R}",
+    ]
+)
 _DENSITIES = ("p", "P", "q", "Pr", r"\mathbb{P}")
 _INDICATORS = ("1", "I", r"\mathbb{1}", r"\mathbb{I}", r"\delta", r"\chi")
 _EXTREMES = {"max": eigmax, "min": eigmin}
@@ -84,7 +105,10 @@ def _is_function(scope: Scope, found: Application) -> bool:
     if not likely and not (simple or ident.letter in _FUNCTION_LETTERS or meanings):
         return False
     name = found.form.latex
-    options = [Option(True, f"{name} is a function" * (not likely), 2), Option(False, f"{name} is a factor" * likely, 2)]
+    options = [
+        Option(True, f"{name} is a function" * (not likely), 2),
+        Option(False, f"{name} is a factor" * likely, 2),
+    ]
     return scope.choices.choose(("applied", found.form.key, found.bracket), options if likely else options[::-1])
 
 
@@ -120,13 +144,17 @@ def _pairs(scope: Scope, definition: Definition, found: Application) -> list[tup
         return list(zip(parameters, arguments, strict=True))
     letters, others = ({mark[0] if isinstance(mark, tuple) else mark for mark in marks} for marks in (ours, theirs))
     if len(letters) == len(ours) and ours[0] == theirs[0] and (letters <= others or others <= letters):
-        given = {mark[0] if isinstance(mark, tuple) else mark: node for mark, node in zip(theirs, arguments, strict=True)}
+        given = {
+            mark[0] if isinstance(mark, tuple) else mark: node for mark, node in zip(theirs, arguments, strict=True)
+        }
         keys = (mark[0] if isinstance(mark, tuple) else mark for mark in ours)
         return [(node, given[key]) for node, key in zip(parameters, keys, strict=True) if key in given]
     return _spread_pairs(scope, parameters, arguments)
 
 
-def _spread_pairs(scope: Scope, parameters: Sequence[Node], arguments: Sequence[Node]) -> list[tuple[Node, Node]] | None:
+def _spread_pairs(
+    scope: Scope, parameters: Sequence[Node], arguments: Sequence[Node]
+) -> list[tuple[Node, Node]] | None:
     """f(x₁, x₂) applied to a vector x."""
     forms = [scope.alphabet.form(node) for node in parameters]
     whole = scope.alphabet.form(arguments[0])
@@ -225,13 +253,17 @@ def _of_one(scope: Scope, found: Application, definition: Definition | None) -> 
             return unspecified(scope, found, [point])
         form, squared = parameter_form(scope, (definition.parameters or ())[0])
         indices = matching(scope, definition.form, found.form)
-        return written_out(scope, definition, body_of(scope, definition), indices, {form: sqrt(point) if squared else point})
+        return written_out(
+            scope, definition, body_of(scope, definition), indices, {form: sqrt(point) if squared else point}
+        )
 
     def primed(point: Term, order: int = found.primes) -> Term:
         if not order:
             return at(point)
         variable = dummy(scope, point)
-        return derivative(scope.sizes.fresh(primed(variable, order - 1)), scope.sizes.fresh(variable), scope.sizes.fresh(point))
+        return derivative(
+            scope.sizes.fresh(primed(variable, order - 1)), scope.sizes.fresh(variable), scope.sizes.fresh(point)
+        )
 
     if argument.is_scalar or not _acts_on_entries(scope, found, definition):
         return primed(argument)
@@ -247,9 +279,9 @@ def _acts_on_entries(scope: Scope, found: Application, definition: Definition | 
     declared = scope.context.declarations.get(Key(ident.plain, "(·)"))
     if declared is not None:
         return declared.kind is Kind.SCALAR and scope.choices.choose(("entrywise", ident.plain), [Option(True)])
-    likely = ident.letter == r"\sigma"
+    likely = ident.letter == r"\sigma" or scope.context.habits.get(("entrywise", ident.plain)) is True
     note = f"{found.form.latex} acts entry by entry"
-    options = [Option(True, note, 1.2, Trust.AFTER_MISFIT), Option(False, cost=1.2)]
+    options = [Option(True, note, 1.2, Trust.TO_FIT), Option(False, cost=1.2)]
     return scope.choices.choose(("entrywise", ident.plain), options if likely else options[::-1])
 
 

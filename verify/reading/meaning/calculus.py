@@ -21,7 +21,6 @@ from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import body_of, matching, visible, written_out
 from verify.reading.meaning.names import aliased, bound_value, named_value, placed, whole
 from verify.reading.meaning.scope import Scope
-from verify.reading.notation.kinds import is_transposition
 from verify.reading.notation.rewriting import NOWHERE, TWO, listed, name, product, replaced, unwrapped
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Derivative, Group, Items, Node, Operator, Product, Script, walk
@@ -48,7 +47,7 @@ def derivative_at(scope: Scope, node: Derivative, bracket: Group) -> Term | None
 
 def _untransposed(scope: Scope, variable: Node) -> tuple[Node, bool]:
     variable = unwrapped(variable)
-    if isinstance(variable, Script) and is_transposition(variable.sup, scope.alphabet):
+    if isinstance(variable, Script) and scope.alphabet.transposes(variable.sup):
         return (variable.base if variable.sub is None else replace(variable, sup=None)), True
     return variable, False
 
@@ -60,7 +59,10 @@ def _laid_out(scope: Scope, value: Term, variable: Node, transposed: bool) -> Te
         return value
     scope.layouts += 1
     if point.shape.is_vector and not value.shape.is_vector:
-        options = [Option(False, "a Jacobian has a row for each output"), Option(True, "a Jacobian has a column for each output")]
+        options = [
+            Option(False, "a Jacobian has a row for each output"),
+            Option(True, "a Jacobian has a column for each output"),
+        ]
         return value.T if not transposed and scope.choices.keep_to("Jacobian", options) else value
     if transposed:
         return value.T
@@ -73,18 +75,22 @@ def _laid_out(scope: Scope, value: Term, variable: Node, transposed: bool) -> Te
 
 def _narrower(scope: Scope, node: Derivative | Operator) -> Node | None:
     """In ∇f(x)ᵀ h the operator takes f(x) alone; in ∇ xᵀ A x it takes everything."""
-    factors, operators = (node.body.factors, node.body.operators) if isinstance(node.body, Product) else ((node.body,), ())
+    factors, operators = (
+        (node.body.factors, node.body.operators) if isinstance(node.body, Product) else ((node.body,), ())
+    )
     head = scope.alphabet.split(factors[0])[0]
     bracket = bracket_of(factors[1]) if operators[:1] == ("",) else None
     is_call = head is not None and bracket is not None and application(scope, head, bracket) is not None
     count = 1 + is_call
     last = factors[count - 1]
     is_function = is_call or (head is not None and any(d.parameters is not None for d in visible(scope, head.ident)))
-    flipped = isinstance(last, Script) and is_transposition(last.sup, scope.alphabet) and is_function
+    flipped = isinstance(last, Script) and scope.alphabet.transposes(last.sup) and is_function
     if (count == len(factors) and not flipped) or not (is_function or isinstance(last, Group)):
         return None
-    likely = is_function and (flipped or isinstance(node, Operator) and node.name == "nabla")
-    if not scope.choices.either(("operand", node), likely, "the derivative takes the first factor alone" * (not likely)):
+    likely = is_function and (flipped or (isinstance(node, Operator) and node.name == "nabla"))
+    if not scope.choices.either(
+        ("operand", node), likely, "the derivative takes the first factor alone" * (not likely)
+    ):
         return None
     if flipped and isinstance(last, Script):
         bare = last.base if last.sub is None else replace(last, sup=None)
@@ -118,7 +124,9 @@ def nabla(scope: Scope, node: Operator) -> Term:
         note = "∇ is laid out transposed"
         is_jacobian = not value.shape.is_vector and scope.value(variable).shape.is_vector
         flipped = Option(True, note, 1.5, Trust.ALWAYS if is_jacobian else Trust.AFTER_MISFIT)
-        transposed = (is_jacobian or value.shape.is_vector) and scope.choices.keep_to(("∇", is_jacobian), [Option(False), flipped])
+        transposed = (is_jacobian or value.shape.is_vector) and scope.choices.keep_to(
+            ("∇", is_jacobian), [Option(False), flipped]
+        )
     return algebra.transposed(value) if transposed else value
 
 
@@ -152,7 +160,12 @@ def _variables(scope: Scope, body: Node) -> tuple[Node, ...]:
             count = 1
         return parameters[:count]
     names = {form.plain for form in scope.alphabet.forms(body)}
-    names |= {form.plain for name_ in scope.context.names(body) for d in visible(scope, name_) for form in scope.alphabet.forms(d.bodies[0])}
+    names |= {
+        form.plain
+        for name_ in scope.context.names(body)
+        for d in visible(scope, name_)
+        for form in scope.alphabet.forms(d.bodies[0])
+    }
     known = [node for node in scope.context.variables if (form := scope.alphabet.form(node)) and form.plain in names]
     others = [part for part in _name_nodes(scope, body) if part not in known]
     if not known and not others:
@@ -166,7 +179,10 @@ def _variables(scope: Scope, body: Node) -> tuple[Node, ...]:
 
 def _name_nodes(scope: Scope, node: Node) -> list[Node]:
     forms = set(scope.alphabet.forms(node))
-    named = (part.base if isinstance(part, Script) and part.sub is None and scope.alphabet.form(part) is None else part for part in walk(node))
+    named = (
+        part.base if isinstance(part, Script) and part.sub is None and scope.alphabet.form(part) is None else part
+        for part in walk(node)
+    )
     return list(dict.fromkeys(part for part in named if scope.alphabet.form(part) in forms))
 
 
@@ -182,7 +198,9 @@ def _differentiated(scope: Scope, body: Node, variables: Sequence[Node], *, at_p
         indices, values = arguments_for(scope, pairs)
         indices |= matching(scope, definition.form, found.form) or {}
         with scope.binding(values):
-            return _nested(scope, partial(written_out, scope, definition, body_of(scope, definition), indices), variables)
+            return _nested(
+                scope, partial(written_out, scope, definition, body_of(scope, definition), indices), variables
+            )
     return _nested(scope, partial(scope.value, body), variables)
 
 
@@ -216,7 +234,9 @@ def _nested(scope: Scope, body: Body, variables: Sequence[Node]) -> Term:
 def _by(scope: Scope, body: Body, variable: Node) -> Term:
     form, squared = parameter_form(scope, variable)
     form = aliased(scope, form)
-    is_own = bound_value(scope, form) is not None or any(matching(scope, d.form, form) is not None and not d.solved for d in visible(scope, form.ident))
+    is_own = bound_value(scope, form) is not None or any(
+        matching(scope, d.form, form) is not None and not d.solved for d in visible(scope, form.ident)
+    )
     place = None if is_own or squared else placed(scope, form)
     selectors = []
     while place is not None:
@@ -228,7 +248,7 @@ def _by(scope: Scope, body: Body, variable: Node) -> Term:
         point = scope.value(variable) if squared else named_value(scope, form)
     if point.op in ("size", "index"):
         raise UnsupportedError(f"{form.latex} is a whole number, and has no derivative")
-    own = point.op == "symbol" and not squared and form not in scope.bound or point in scope.varying
+    own = (point.op == "symbol" and not squared and form not in scope.bound) or point in scope.varying
     moving = point if own else dummy(scope, point, form.latex)
     outer, scope.varying = scope.varying, scope.varying | {moving}
     try:
@@ -267,8 +287,13 @@ def _by_entry(scope: Scope, value: Term, moving: Term, point: Term, chosen: Term
     if chosen.op != "entry" or chosen.args[0] != moving:
         raise UnsupportedError("the derivative of a vector by a part of a matrix is not checked")
     shape = moving.shape
-    row, col = (None if side == 1 else algebra.across(scope, letter, side) for side, letter in ((shape.rows, "r"), (shape.cols, "s")))
-    hits = [indicator(eq(index, at)) for index, at in zip((row, col), chosen.args[1:], strict=True) if index is not None]
+    row, col = (
+        None if side == 1 else algebra.across(scope, letter, side)
+        for side, letter in ((shape.rows, "r"), (shape.cols, "s"))
+    )
+    hits = [
+        indicator(eq(index, at)) for index, at in zip((row, col), chosen.args[1:], strict=True) if index is not None
+    ]
     step = symbol("{h}" + "'" * scope.occurrence("dummy")[1])
     direction = algebra.built(scope, row, col, algebra.chained(scope, hits))
     moved = algebra.plus(scope, point, step * direction)

@@ -39,6 +39,7 @@ class Trust(Enum):
 
     ALWAYS = auto()
     AFTER_MISFIT = auto()  # only if the likelier answer gives shapes that do not fit
+    TO_FIT = auto()  # likewise, and it is not even tried otherwise
     NEVER = auto()
     EXCUSE = auto()  # never, and it is not even tried unless the likelier answer gives shapes that do not fit
 

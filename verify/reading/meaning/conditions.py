@@ -27,7 +27,9 @@ def related(scope: Scope, sign: str, left: Term, right: Term) -> Term:
         op = next(plain for plain, curly in LOEWNER.items() if curly == op)
     if op in LOEWNER:
         if left.is_scalar != right.is_scalar and (left if left.is_scalar else right).op == "symbol":
-            raise MisfitError(f"cannot compare {algebra.shown(scope, left)} and {algebra.shown(scope, right)}", (left, right))
+            raise MisfitError(
+                f"cannot compare {algebra.shown(scope, left)} and {algebra.shown(scope, right)}", (left, right)
+            )
         return algebra.paired(scope, op, left, right)
     square = algebra.squared(scope, right if left.is_scalar else left, "compare")
     left, right = (

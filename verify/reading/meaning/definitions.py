@@ -1,6 +1,7 @@
 """Choosing among the definitions of a name, and writing one out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from derivations.terms import Term, named
 from verify import limits
@@ -48,14 +49,27 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
         if older.bodies != newest.bodies and not older.solved:
             note = f"{name} has its earlier meaning, of {older.where}"
             options.append(Option(older, note, 0.4 + 0.1 * len(options), Trust.AFTER_MISFIT))
-    trust = Trust.AFTER_MISFIT if scope.stance.differentiating else Trust.ALWAYS
-    options.append(Option(None, f"{name} is left unspecified", 0.5 if newest.solved else 2.2, trust))
+    trust = Trust.AFTER_MISFIT if scope.stance.differentiating and not _is_forgotten(scope, newest) else Trust.ALWAYS
+    options.append(
+        Option(
+            None,
+            f"{name} is left unspecified",
+            0.5 if newest.solved else 2.2 if scope.stance.differentiating else 1.1,
+            trust,
+        )
+    )
     choice = scope.choices.choose(("definition", newest), options)
     if choice is not None and choice not in candidates:
         return newest
     if choice is None and not newest.solved:
         scope.unsure.append(f"the definition of {name} on {newest.where} could not be used")
     return choice
+
+
+def _is_forgotten(scope: Scope, definition: Definition) -> bool:
+    """A small letter that named a function in an earlier section is probably a number by now."""
+    ident = definition.form.ident
+    return definition.section != scope.context.section and ident.letter in "abcdkmuv" and not ident.is_decorated
 
 
 def body_of(scope: Scope, definition: Definition) -> Node:
@@ -80,6 +94,7 @@ def written_out(
     if definition not in scope.expanded:
         scope.expanded.append(definition)
         scope.evidence.merge(scope.context.evidence_of(body))
+    scope.charge(sum(map(_weight, (arguments or {}).values())))
     outer, scope.local = scope.local, frozenset()
     scope.expanding.append(definition)
     try:
@@ -92,6 +107,12 @@ def written_out(
     finally:
         scope.expanding.pop()
         scope.local = outer
+
+
+@lru_cache(maxsize=1 << 12)
+def _weight(term: Term) -> int:
+    """The parts of a term, each counted as often as it occurs."""
+    return 1 + sum(map(_weight, term.args))
 
 
 def labelled(form: Form, value: Term, *arguments: Term) -> Term:

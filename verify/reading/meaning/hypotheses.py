@@ -116,6 +116,9 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
     used, free = used_names(scope), set(scope.free_indices.values())
     for hypothesis in hypotheses:
         names = scope.context.names(hypothesis.subject)
+        keys = scope.context.evidence_of(hypothesis.subject).present
+        if any(key.pattern and not key.is_family and not scope.evidence.has(key) for key in keys):
+            continue  # it is about one entry, and the link is not
         if not names & used or not (names <= used or _is_about_constants(scope, names - used)):
             continue
         try:
@@ -126,6 +129,17 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
             if not names <= used:
                 continue
             scope.unsure.append(f"a hypothesis on {', '.join(sorted(name.latex for name in names))} could not be read")
+
+
+def moments(scope: Scope) -> Iterator[Term]:
+    """The stated means and covariances of the random symbols in use."""
+    used = {name for name in used_names(scope) if scope.context.specials.get(name) == "random"}
+    for hypothesis in scope.context.moments if scope.stance.random else ():
+        if used & scope.context.names(hypothesis.subject):
+            try:
+                yield closed(scope, stated(scope, hypothesis), set())
+            except (ReadingError, ShapeError):
+                scope.unsure.append("a stated mean or variance could not be read")
 
 
 def qualifying(scope: Scope, conditions: Iterable[Node]) -> list[Term]:

@@ -39,7 +39,9 @@ def matrix(scope: Scope, node: Matrix) -> Term:
     if len(rows) == 1:
         return _stack(scope, "hstack", rows[0])
     items = row_items(rows)
-    if any(map(is_dots, items)) and run(items) is None or any(is_dots(cell) for row in rows for cell in row) and not any(map(is_dots, items)) and square(rows):
+    if (any(map(is_dots, items)) and run(items) is None) or (
+        any(is_dots(cell) for row in rows for cell in row) and not any(map(is_dots, items)) and square(rows)
+    ):
         if (pattern := square(rows)) is None:
             raise UnsupportedError(_UNCLEAR)
         return _square(scope, pattern)
@@ -105,7 +107,11 @@ def _square(scope: Scope, pattern: Square) -> Term:
         raise UnsupportedError("a dotted matrix of blocks is not checked")
     for offset, value in enumerate(corner):
         place = row.args[0] + offset if offset else row.args[0]
-        on = _where(ne(row, place), on) if value == algebra.ZERO else _where(ne(row, place), on) + _where(eq(row, place), value)
+        on = (
+            _where(ne(row, place), on)
+            if value == algebra.ZERO
+            else _where(ne(row, place), on) + _where(eq(row, place), value)
+        )
     diagonal = _where(eq(row, col), on)
     return algebra.built(scope, row, col, diagonal if off == algebra.ZERO else diagonal + _where(ne(row, col), off))
 

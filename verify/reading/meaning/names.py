@@ -97,8 +97,13 @@ def _holder_is_bound(scope: Scope, form: Form) -> bool:
 
 def _way(scope: Scope, definition: Definition, form: Form) -> Callable[[Scope, Definition, Form], Term] | None:
     """How a definition gives a name its value, if it does."""
-    defined, scalar = definition.form, definition.kind is Kind.SCALAR or (definition.kind is None and not definition.form.ident.bold)
+    defined, scalar = (
+        definition.form,
+        definition.kind is Kind.SCALAR or (definition.kind is None and not definition.form.ident.bold),
+    )
     if matching(scope, defined, form) is not None:
+        if defined.ident.bold and form in scope.counts:
+            return None
         if defined.ident.bold != form.ident.bold and not form.ident.is_capital:
             return _as_defined if scalar == (form_kind(scope, form) is Kind.SCALAR) else None
         stray = defined.key != form.key and scalar and form.ident.bold  # z_j is defined, and a bold z_0 is no entry
@@ -151,10 +156,10 @@ def _constant(scope: Scope, form: Form) -> Term | None:
     if ident.letter == r"\infty":
         raise UnsupportedError("infinity is not a value")
     if special in ("identity", "ones") or ident.letter in ("0", "1", r"\mathbb{1}"):
-        return _filled(scope, form, special or ("zeros" if ident.letter == "0" else "ones"))
+        return _filled(scope, form, "identity" if special == "identity" else "zeros" if ident.letter == "0" else "ones")
     if ident.accents == ("bar",) and not ident.label and len(form.positions) <= 1:
         return _mean(scope, form)
-    if ident.accents or scope.context.declared(form.key) is not None and special != "unit":
+    if ident.accents or (scope.context.declared(form.key) is not None and special != "unit"):
         return None
     if _is_identity(scope, form):
         return _filled(scope, form, "identity")
@@ -167,7 +172,11 @@ def _constant(scope: Scope, form: Form) -> Term | None:
     if not form.positions and not ident.bold and not scope.evidence.has(Key(ident, "_•")):
         if ident.letter == r"\pi":
             return pi
-        if ident.letter == "e" and Key(ident) not in scope.context.usage.signs and form_kind(scope, form) is Kind.SCALAR:
+        if (
+            ident.letter == "e"
+            and Key(ident) not in scope.context.usage.signs
+            and form_kind(scope, form) is Kind.SCALAR
+        ):
             return exp(1) if scope.choices.either("euler", False, "e is Euler's number") else None
     return None
 
@@ -282,8 +291,12 @@ def _vector_holder(scope: Scope, form: Form) -> tuple[Form, Kind] | None:
         holder = Form(ident)
         if holder in scope.bound:
             kind = kind_of_term(scope.bound[holder])
-        elif defined := [d for d in visible(scope, ident) if d.form == holder and d.parameters is None and not d.solved]:
-            kind = defined[0].kind or Kind.SCALAR if ident in own or holder.key in scope.evidence.present else Kind.SCALAR
+        elif defined := [
+            d for d in visible(scope, ident) if d.form == holder and d.parameters is None and not d.solved
+        ]:
+            kind = (
+                defined[0].kind or Kind.SCALAR if ident in own or holder.key in scope.evidence.present else Kind.SCALAR
+            )
         elif holder.key in scope.evidence.present or (tie and ident == tie.holder):
             kind = form_kind(scope, holder)
         else:
@@ -342,7 +355,10 @@ def _matrix_of(scope: Scope, form: Form) -> tuple[Form, bool]:
     if holder is None:
         return _unseen_matrix(form), False
     what = form._replace(sub=(name("i"),) * len(form.sub), sample=form.sample and name("i")).latex
-    options = [Option("rows", f"{what} is row i of {holder.latex}"), Option("columns", f"{what} is column i of {holder.latex}")]
+    options = [
+        Option("rows", f"{what} is row i of {holder.latex}"),
+        Option("columns", f"{what} is column i of {holder.latex}"),
+    ]
     if form.ident.letter not in ("x", "X", "a", r"\phi"):
         options.reverse()
     habit = scope.context.habits.get(("lines", holder.ident.plain))

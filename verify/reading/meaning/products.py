@@ -24,8 +24,8 @@ from derivations.terms import (
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import application, applied, bracket_of
 from verify.reading.meaning.calculus import derivative_at
-from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.expressions import divided, exponential, raised, with_scripts
 from verify.reading.meaning.probability import moment
 from verify.reading.meaning.scope import Scope
@@ -69,7 +69,9 @@ def _wider(scope: Scope, node: Product) -> Node | None:
             following, bare = node.factors[at + 1], not isinstance(factor.argument, Group)
             if bare or (isinstance(following, Group) and factor.function in ("log", "ln")):
                 likely = bare and factor.function != "exp" and getattr(following, "function", "") == "exp"
-                if scope.choices.either(("wider", factor), likely, f"{factor.function} takes all that follows it", cost=1.2):
+                if scope.choices.either(
+                    ("wider", factor), likely, f"{factor.function} takes all that follows it", cost=1.2
+                ):
                     inside = product((factor.argument, *node.factors[at + 1 :]), node.operators[at:])
                     whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
                     return product((*node.factors[:at], whole), node.operators[:at])
@@ -90,7 +92,9 @@ def _repeated_index(scope: Scope, node: Product) -> Name | None:
 
 def _divides_all(scope: Scope, node: Product, factors: Sequence[Term]) -> bool:
     simple = all(factor.is_scalar and factor.op in ("number", "symbol", "size", "pow", "pi") for factor in factors)
-    return scope.choices.either(("slash", node), simple, "a slash divides by all that follows", "a slash divides by one factor")
+    return scope.choices.either(
+        ("slash", node), simple, "a slash divides by all that follows", "a slash divides by one factor"
+    )
 
 
 def _runs(scope: Scope, node: Product) -> tuple[list[list[Term]], list[str]]:

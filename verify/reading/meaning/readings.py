@@ -10,7 +10,7 @@ from verify import limits
 from verify.reading.context.state import Context, Definition, Hypothesis
 from verify.reading.meaning import calculus, conditions, expressions, matrices, products, series
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
-from verify.reading.meaning.hypotheses import conventional, relevant
+from verify.reading.meaning.hypotheses import conventional, moments, relevant
 from verify.reading.meaning.scope import Rule, Scope, Stance
 from verify.reading.meaning.sizes import Sizes
 from verify.reading.notation.kinds import Evidence, Kind
@@ -146,13 +146,16 @@ def edited(reading: Reading, build: Callable[[Scope], Term]) -> Term | None:
 
 def _counted_late(scope: Scope) -> bool:
     """Whether a name was taken for a real number before it turned out to be a size."""
-    return any(form in scope.counts and kind is Kind.SCALAR and term.op != "size" for (form, kind), term in scope.symbols.items())
+    return any(
+        form in scope.counts and kind is Kind.SCALAR and term.op != "size"
+        for (form, kind), term in scope.symbols.items()
+    )
 
 
 def _one_pass(scope: Scope, task: Task) -> tuple[Term, tuple[Term, ...]]:
     try:
         term, given = task.build(scope)
-        given += relevant(scope, task.hypotheses)
+        given += (*relevant(scope, task.hypotheses), *moments(scope))
         scope.sizes.settle(scope.choices)
         _count_the_samples(scope)
         _name_a_size(scope)
@@ -182,11 +185,17 @@ def _count_the_samples(scope: Scope) -> None:
 
 def _name_a_size(scope: Scope) -> None:
     """In (2π)ⁿ det Σ, with no shapes stated, n may be the size of Σ."""
-    sides = {(form, at): side for (form, _), term in scope.symbols.items() for at, side in enumerate((term.shape.rows, term.shape.cols))}
+    sides = {
+        (form, at): side
+        for (form, _), term in scope.symbols.items()
+        for at, side in enumerate((term.shape.rows, term.shape.cols))
+    }
     taken = {symbol.name for side in sides.values() for symbol in scope.sizes.resolved(side).free_symbols}
     for form, kind in list(scope.symbols):
         if kind is Kind.SCALAR and form.latex in _SIZES and form.latex not in taken:
-            nameless = {scope.sizes.resolved(side): place for place, side in sides.items() if scope.sizes.is_unknown(side)}
+            nameless = {
+                scope.sizes.resolved(side): place for place, side in sides.items() if scope.sizes.is_unknown(side)
+            }
             options = [Option(place, f"{form.latex} is a size of {place[0].latex}", 0.9) for place in nameless.values()]
             if (place := scope.choices.choose(("size of", form), [Option(None), *options])) in sides:
                 scope.counts.add(form)
@@ -200,7 +209,9 @@ def _worth_changing(question: Hashable, outcome: Reading | Failure) -> bool:
     if not isinstance(outcome.error, MisfitError):
         return False
     key: Key = question[1]
-    blamed = {source.ident.letter.lower() for name in outcome.error.culprits for source in outcome.scope.sources.get(name, ())}
+    blamed = {
+        source.ident.letter.lower() for name in outcome.error.culprits for source in outcome.scope.sources.get(name, ())
+    }
     return not blamed or key.ident.letter.lower() in blamed
 
 
@@ -219,8 +230,8 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
             if (outcome.term, outcome.given) in found:
                 continue
             found.add((outcome.term, outcome.given))
-            first = first or outcome
-            trusted &= not _falls_back(outcome, first)
+            first = first or (outcome if trusted else None)
+            trusted = trusted and first is not None and not _falls_back(outcome, first)
             outcome = Reading(outcome.term, outcome.given, outcome.scope, decided, trusted, cost)
         yield outcome
         if isinstance(outcome, Failure) and outcome.error.code == "limit":
@@ -228,16 +239,18 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
         misfit = isinstance(outcome, Failure) and isinstance(outcome.error, MisfitError)
         for question, options in outcome.scope.choices.others.items():
             for option in options if _worth_changing(question, outcome) else ():
-                if option.trust is Trust.EXCUSE and first is not None:
+                if option.trust in (Trust.EXCUSE, Trust.TO_FIT) and (first is not None or not misfit):
                     continue
                 further = {**decided, question: option.answer}
                 if cost + option.cost <= _DEAREST and (mark := frozenset(further.items())) not in tried:
                     tried.add(mark)
-                    heapq.heappush(queue, (cost + option.cost, next(order), further, trusted and _holds_up(option, misfit)))
+                    heapq.heappush(
+                        queue, (cost + option.cost, next(order), further, trusted and _holds_up(option, misfit))
+                    )
 
 
 def _holds_up(option: Option[Hashable], after_misfit: bool) -> bool:
-    return option.trust is Trust.ALWAYS or (option.trust is Trust.AFTER_MISFIT and after_misfit)
+    return option.trust is Trust.ALWAYS or (option.trust in (Trust.AFTER_MISFIT, Trust.TO_FIT) and after_misfit)
 
 
 def _falls_back(reading: Reading, first: Reading) -> bool:

@@ -66,9 +66,8 @@ class Scope:
         return self.context.alphabet
 
     def value(self, node: Node) -> Term:
-        self.work += 1
-        if self.work > limits.READING_NODES:
-            raise UnsupportedError(f"with its definitions written out, it has over {limits.READING_NODES} parts", "limit")
+        if self.expanding:
+            self.charge(1)
         try:
             rule = self.rules.get(type(node))
             if rule is None:
@@ -84,6 +83,11 @@ class Scope:
                 error.span = node.span
             raise
 
+    def charge(self, parts: int) -> None:
+        self.work += parts
+        if self.work > limits.READING_NODES:
+            raise UnsupportedError(f"its definitions come to more than {limits.READING_NODES:,} parts", "limit")
+
     def side(self, node: Node) -> Term:
         if node not in self.sides:
             self.sides[node] = self.value(node)
@@ -91,16 +95,29 @@ class Scope:
 
     def resumed(self) -> "Scope":
         """A copy in which an edited side can be read without reading the rest again."""
-        kept = {slot.name: copy(getattr(self, slot.name)) for slot in fields(self) if slot.name not in ("context", "stance")}
-        kept |= {"sizes": self.sizes.copy(), "choices": self.choices.copy(), "evidence": self.evidence.copy(), "work": 0}
-        return Scope(self.context, self.stance, **kept | {"sources": {name: set(keys) for name, keys in self.sources.items()}})
+        kept = {
+            slot.name: copy(getattr(self, slot.name)) for slot in fields(self) if slot.name not in ("context", "stance")
+        }
+        kept |= {
+            "sizes": self.sizes.copy(),
+            "choices": self.choices.copy(),
+            "evidence": self.evidence.copy(),
+            "work": 0,
+        }
+        return Scope(
+            self.context, self.stance, **kept | {"sources": {name: set(keys) for name, keys in self.sources.items()}}
+        )
 
     def size(self, node: Node) -> Size:
         """The value of a limit or a dimension. Its names are sizes from here on."""
         self.counts.update(form.plain for form in self.alphabet.forms(node) if form.ident.letter not in self.indices)
         try:
-            return as_size(self.value(node))
+            return as_size(value := self.value(node))
         except ShapeError:
+            if not value.free:
+                raise UnsupportedError(
+                    "a limit is past the numbers that are written out digit by digit", "limit"
+                ) from None
             raise UnsupportedError("a size or limit is not a whole number made of sizes") from None
 
     def occurrence(self, what: Hashable) -> tuple[Hashable, int]:

@@ -94,7 +94,7 @@ def _split_at_repeat(node: Operator, letters: tuple[Name, ...]) -> Node | None:
     """Σᵢ xᵢ Σᵢ yᵢ is a product of two sums."""
     body = node.body
     if isinstance(body, Product) and isinstance(last := body.factors[-1], Operator) and last.name == node.name:
-        if last.sub is None and node.sub is None or set(bound_letters(last)) & set(letters):
+        if (last.sub is None and node.sub is None) or set(bound_letters(last)) & set(letters):
             first = replace(node, body=product(body.factors[:-1], body.operators[:-1]))
             return Product((first, last), body.operators[-1:], span=node.span)
     return None
@@ -102,6 +102,8 @@ def _split_at_repeat(node: Operator, letters: tuple[Name, ...]) -> Node | None:
 
 def _limits(node: Operator, letters: tuple[Name, ...]) -> tuple[dict[Name, Limits], list[Chain]]:
     high = node.sup.sides[-1] if isinstance(node.sup, Chain) else node.sup
+    if isinstance(node.sup, Chain) and len(letters) > 1:
+        raise UnsupportedError("a sum with several indices names only one in its upper limit")
     limits, conditions = dict.fromkeys(letters, Limits(None, high)), []
     shared: list[Name] = []
     for part in () if node.sub is None else listed(node.sub):

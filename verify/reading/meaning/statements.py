@@ -64,7 +64,9 @@ def _up_to(scope: Scope, link: Comparison) -> Term:
     """f = g + const says that f(x) − f(x′) = g(x) − g(x′), and f ∝ g that f(x) g(x′) = g(x) f(x′)."""
     if link.sign not in ("=", "propto"):
         raise UnsupportedError("an inequality up to a constant is not checked")
-    left, right = algebra.alike(scope, "compare", *(scope.value(_without_constant(side)) for side in (link.left, link.right)))
+    left, right = algebra.alike(
+        scope, "compare", *(scope.value(_without_constant(side)) for side in (link.left, link.right))
+    )
     if not left.is_scalar:
         raise UnsupportedError("only scalars are compared up to a constant")
     moving = _moving(scope, link, left, right)
@@ -88,7 +90,10 @@ def _moving(scope: Scope, link: Comparison, left: Term, right: Term) -> list[Ter
     if not stated:
         scope.unsure.append("the text does not say what the constant may depend on")
     groups = dict.fromkeys([tuple(stated), *((part,) for part in given)] if stated else [(part,) for part in shared])
-    options = [Option(tuple(p.name for p in group), f"the constant does not depend on {', '.join(p.name for p in group)}") for group in groups]
+    options = [
+        Option(tuple(p.name for p in group), f"the constant does not depend on {', '.join(p.name for p in group)}")
+        for group in groups
+    ]
     names = scope.choices.choose("constant in", options)
     return [part for part in shared if part.name in names]
 
@@ -96,7 +101,12 @@ def _moving(scope: Scope, link: Comparison, left: Term, right: Term) -> list[Ter
 def _remainder(node: Node) -> Iterator[tuple[int, Group]]:
     if isinstance(node, Product):
         for at, (head, bracket) in enumerate(zip(node.factors, node.factors[1:], strict=False)):
-            if isinstance(head, Name) and head.text in ("O", "o") and isinstance(bracket, Group) and bracket.open == "(":
+            if (
+                isinstance(head, Name)
+                and head.text in ("O", "o")
+                and isinstance(bracket, Group)
+                and bracket.open == "("
+            ):
                 yield at, bracket
 
 
@@ -104,7 +114,12 @@ def remainders_in(node: Node) -> list[tuple[Name, Node]]:
     """Each O(·) or o(·), with what is inside it."""
     if not any(isinstance(part, Name) and part.text in ("O", "o") for part in parts(node)):
         return []
-    found = ((part.factors[at], bracket.body) for part in walk(node) if isinstance(part, Product) for at, bracket in _remainder(part))
+    found = (
+        (part.factors[at], bracket.body)
+        for part in walk(node)
+        if isinstance(part, Product)
+        for at, bracket in _remainder(part)
+    )
     return [(head, inside) for head, inside in found if isinstance(head, Name)]
 
 
@@ -119,7 +134,11 @@ def _order(alphabet: Alphabet, head: Name, inside: Node) -> tuple[Form, int]:
     if form is None:
         base, power = (inside.base, inside.sup) if isinstance(inside, Script) else (inside, None)
         form = alphabet.form(base.body) if isinstance(base, Group) and base.open in "‖|" else None
-    if form is None or form.ident.letter in alphabet.sizes or not (power is None or isinstance(power, Number) and power.text in "1234"):
+    if (
+        form is None
+        or form.ident.letter in alphabet.sizes
+        or not (power is None or (isinstance(power, Number) and power.text in "1234"))
+    ):
         raise UnsupportedError(f"{head.text}({spell(inside)}) is not a power of something small", "approximation")
     return form, (int(power.text) if isinstance(power, Number) else 1) + (head.text == "o")
 
@@ -132,7 +151,9 @@ def _expansion(scope: Scope, link: Comparison, remainders: Sequence[tuple[Name, 
         raise UnsupportedError("this use of O(·) is not checked", "approximation")
     scale, whole = symbol(r"{\tau}"), named_value(scope, small)
     with scope.binding({small: scale if whole.is_scalar else scale * whole}):
-        left, right = algebra.alike(scope, "equate", *(scope.value(_without_remainders(side)) for side in (link.left, link.right)))
+        left, right = algebra.alike(
+            scope, "equate", *(scope.value(_without_remainders(side)) for side in (link.left, link.right))
+        )
     scope.notes.append(f"the sides are compared up to order {order - 1} in {small.latex}")
     parts = [eq(*(substitute(side, {scale: 0}) for side in (left, right)))]
     for _ in range(order - 1):

@@ -20,13 +20,13 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
     declared = declaration_of(scope, key, family)
     sign = scope.evidence.signs.get(key) or (scope.evidence.signs.get(key.twin) if key.ident.is_capital else None)
     likely = declared.kind if declared else _likely(scope, key, family, sign)
-    settled = declared is not None and declared.section == scope.context.section and not key.is_family
+    settled = scope.context.is_fresh(declared) and not key.is_family
     if not settled and likely is Kind.SCALAR and sign is Sign.TRANSPOSED and key.pattern.count("•") < 2:
         likely = _array(key)
     options = [Option(likely)]
     for kind, cost in _departures(key, likely, sign).items():
-        shrinks = kind is Kind.SCALAR or (likely is Kind.MATRIX) or declared is not None
-        trust = Trust.EXCUSE if settled else Trust.AFTER_MISFIT if shrinks else Trust.ALWAYS
+        hearsay = kind is Kind.SCALAR and sign is None and not key.ident.bold  # nothing in the link says otherwise
+        trust = Trust.EXCUSE if settled else Trust.AFTER_MISFIT if hearsay else Trust.TO_FIT
         known = declared is not None or question in scope.context.habits
         note = f"{_described(key)} is {kind.value}"
         options.append(Option(kind, note, cost + known * (1.5 if settled else 0.6), trust))
@@ -89,9 +89,9 @@ def stated_size(scope: Scope, declared: Declaration, node: Node | None) -> Size 
     """A declared size. One from an earlier section, or from before an intercept was added, may have been outgrown."""
     if node is None:
         return None
-    if declared.section != scope.context.section or scope.context.intercepts:
+    if not scope.context.is_fresh(declared) or scope.context.intercepts:
         note = "sizes that were declared earlier no longer apply"
-        if not scope.choices.choose("declared sizes", [Option(True), Option(False, note, 1.2, Trust.AFTER_MISFIT)]):
+        if not scope.choices.choose("declared sizes", [Option(True), Option(False, note, 0.9, Trust.TO_FIT)]):
             return None
     outer, scope.indices = scope.indices, {}
     try:

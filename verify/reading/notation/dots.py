@@ -75,7 +75,9 @@ def _pattern(first: Node, last: Node, index: Name) -> tuple[Node, int, Node] | N
     if len(pairs) != 1:
         return None
     low, high = pairs.pop()
-    return (template, int(low.text), high) if isinstance(low, Number) and low.text.isdigit() and _is_count(high) else None
+    return (
+        (template, int(low.text), high) if isinstance(low, Number) and low.text.isdigit() and _is_count(high) else None
+    )
 
 
 def run(items: Sequence[Node]) -> Run | None:

@@ -10,7 +10,6 @@ from verify.reading.syntax.tree import (
     Call,
     Fraction,
     Group,
-    Mark,
     Name,
     Node,
     Number,
@@ -43,14 +42,6 @@ class Sign(IntEnum):
 
 def called(key: Key) -> Key:
     return Key(key.ident, key.pattern + CALLED)
-
-
-def is_transposition(sup: Node | None, alphabet: Alphabet) -> bool:
-    if isinstance(sup, Sum) and sup.signs == ("-",):
-        sup = sup.terms[0]
-    if isinstance(sup, Mark):
-        return sup.text == "transpose" or (sup.text == "'" and alphabet.primes_transpose)
-    return isinstance(sup, Name) and sup.text == "T"
 
 
 class Evidence:
@@ -120,7 +111,7 @@ class Evidence:
 
     def _note_script(self, node: Script) -> None:
         form, operation = self.alphabet.split(node)
-        if is_transposition(operation if form else node.sup, self.alphabet):
+        if self.alphabet.transposes(operation if form else node.sup):
             counted = isinstance(node.sup, Name) and "T" in self.alphabet.sizes
             if form is not None and len(form.positions) < 2:
                 self._mark(form.key, Sign.INDEXED if counted else Sign.TRANSPOSED)
@@ -159,7 +150,7 @@ class Evidence:
 
     def _transposed(self, node: Node) -> bool:
         form, operation = self.alphabet.split(node)
-        return isinstance(node, Script) and is_transposition(operation if form else node.sup, self.alphabet)
+        return isinstance(node, Script) and self.alphabet.transposes(operation if form else node.sup)
 
     def _is_array(self, node: Node) -> bool:
         form = self.alphabet.form(node)

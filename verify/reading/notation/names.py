@@ -6,6 +6,7 @@ Which it is depends on the whole document, whose habits an `Alphabet` holds.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from verify.reading.notation.rewriting import bound_letters, is_dots, is_letter, listed, unwrapped
@@ -197,6 +198,14 @@ class Alphabet:
     def is_index(self, node: Node) -> bool:
         return isinstance(node, Name) and not node.font and (node.text.rstrip("'") in self.indices or "§" in node.text)
 
+    def transposes(self, sup: Node | None) -> bool:
+        """Whether a superscript is a transpose, alone or with an inverse."""
+        if isinstance(sup, Sum) and sup.signs == ("-",):
+            sup = sup.terms[0]
+        if isinstance(sup, Mark):
+            return sup.text == "transpose" or (sup.text == "'" and self.primes_transpose)
+        return isinstance(sup, Name) and sup.text == "T"
+
     def form(self, node: Node) -> Form | None:
         """The name that a node is, if it is no more than a name."""
         form, operation = self.split(node)
@@ -224,6 +233,11 @@ class Alphabet:
         items = _split(sub)
         texts = [item.text for item in items if isinstance(item, Name)]
         paired = len(items) == 2 and any(len(texts) == 2 and set(texts) <= set(run) for run in _INDEX_RUNS)
+        paired |= (
+            len(texts) == len(items) == 2
+            and any(map(self.is_index, items))
+            and all(text in ascii_lowercase for text in texts)
+        )
         placed = [paired or self._is_position(item, form.ident, len(items) > 1) for item in items]
         if isinstance(sub, Product) and not all(placed):
             items, placed = (sub,), [False]
@@ -254,7 +268,8 @@ class Alphabet:
             return (form, sup) if transposes else (_labelled(form, sup.text), None)
         named = isinstance(sup, Name) and not is_letter(sup)
         bracketed = isinstance(sup, Group) and (sup.open == "[" or (sup.open == "(" and isinstance(sup.body, Name)))
-        if named or bracketed or (isinstance(sup, Mark) and sup.text == "*"):
+        signed = isinstance(sup, Mark) and (sup.text in "*-" or (sup.text == "+" and not form.ident.is_capital))
+        if named or bracketed or signed:
             return _labelled(form, f"^{{{spell(sup)}}}"), None
         return form, sup
 
@@ -262,7 +277,7 @@ class Alphabet:
         if isinstance(sup, Group) and sup.open == "(":
             terms = sup.body.terms if isinstance(sup.body, Sum) and sup.body.signs[0] == "+" else (sup.body,)
             simple = all(isinstance(term, Number) or is_letter(term) for term in terms)
-            return sup.body if simple and base.letter != "e" or is_letter(sup.body) else None
+            return sup.body if (simple and base.letter != "e") or is_letter(sup.body) else None
         counter = sup.terms[0] if isinstance(sup, Sum) and sup.signs[0] == "+" else sup
         if not isinstance(counter, Name) or base.letter == "e":
             return None
@@ -276,6 +291,8 @@ class Alphabet:
             yield form
         if form is None or operation is not None:
             inner = children(node) if operation is None else (operation,)
+            if isinstance(node, Script) and self.transposes(node.sup) and "T" not in self.sizes:
+                inner = (part for part in inner if part is not node.sup)
             if isinstance(node, Operator) and bound_letters(node):
                 inner = (node.body,)
             for child in inner:

@@ -124,7 +124,11 @@ def _tidy_increments(node: Product) -> Node:
     """Δx is one name."""
     factors, operators = list(node.factors), list(node.operators)
     for at in reversed(range(len(operators))):
-        if factors[at] == _DELTA and not operators[at] and isinstance(getattr(factors[at + 1], "base", factors[at + 1]), Name):
+        if (
+            factors[at] == _DELTA
+            and not operators[at]
+            and isinstance(getattr(factors[at + 1], "base", factors[at + 1]), Name)
+        ):
             span = Span(factors[at].span.start, factors[at + 1].span.end)
             factors[at : at + 2] = [_tidy_accent(Accent("Delta", factors[at + 1], span=span))]
             del operators[at]

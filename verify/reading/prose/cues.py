@@ -77,7 +77,9 @@ DENIED_AFTER = pattern(
     r"|(?:is|are)(?: not|n't) (?:\w+ )?(?:true|correct|right|valid)|not in general|only (?:holds|true|if|when)|holds only",
     "不成立|不一定成立|未必成立|不正确|不正確|是错|是錯|不对|不對|有误|矛盾|吗|才成立",
 )
-DENYING_HEADING = pattern(r"mistakes?|pitfalls?|misconceptions?|fallac\w+|true or false|errata", "常见错误|易错|误区|判断题")
+DENYING_HEADING = pattern(
+    r"mistakes?|pitfalls?|misconceptions?|fallac\w+|true or false|errata", "常见错误|易错|误区|判断题"
+)
 LOOSELY = pattern(
     r"up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|approximat\w+|roughly|first[- ]order(?! cond)|proportional"
     r"|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|taylor|asymptotic\w*",
@@ -96,8 +98,14 @@ TRAILING = re.compile(
     r"[\s,，;(（]*(?:(?:where|with|for|if|when(?:ever)?|provided|assuming|given|as long as|in which|since|because)(?![a-z])"
     r"|其中|这里|這裡|式中|此处|上式中|当|若)"
 )
-AFTERTHOUGHT = re.compile(r"[\s.,，。]*(?:Here|Where|In (?:this|the above) \w+|其中|这里|這裡|式中|此处|上式中)(?![a-z])")
+AFTERTHOUGHT = re.compile(
+    r"[\s.,，。]*(?:Here|Where|In (?:this|the above) \w+|其中|这里|這裡|式中|此处|上式中)(?![a-z])"
+)
 CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*$", re.IGNORECASE)
+INTRODUCING = pattern(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")
+SAME_HYPOTHESES = pattern(
+    r"same (?:hypothes[ie]s|assumptions?|conditions?)|in (?:that|this) case", "同样的(?:假设|条件)|此时|这时"
+)
 CONDITIONAL = pattern(r"if|when(?:ever)?|case|provided", "若|如果|当(?!然|前)")
 LABELLED_CASE = pattern("case", "情况|情形")
 
@@ -113,14 +121,20 @@ CONVENTIONS = {
     "denominator": pattern(r"denominator[- ]layout", "分母布局"),
 }
 
-_NOT_A_THING = r"(?![- ](?:valued|norms?|products?|multiplications?|forms?|notations?|spaces?|exponentials?|calculus|inverses?))"
+_NOT_A_THING = (
+    r"(?![- ](?:valued|norms?|products?|multiplications?|forms?|notations?|spaces?|exponentials?|calculus|inverses?))"
+)
 # The longer of two overlapping phrases comes first.
 ATTRIBUTES = {
     "identity": pattern(r"identity(?: matrix)?(?![^.]{0,60}(?:except|but|with))", "单位矩?阵|單位矩?陣"),
-    "ones": pattern(r"(?:column )?vector of (?:all )?(?:ones|1'?s)|all[- ]ones(?: column)?(?: vector)?", r"全\s*[1一]\s*的?列?向量"),
+    "ones": pattern(
+        r"(?:column )?vector of (?:all )?(?:ones|1'?s)|all[- ]ones(?: column)?(?: vector)?", r"全\s*[1一]\s*的?列?向量"
+    ),
     "unit": pattern(r"(?:standard|canonical) (?:basis|unit)(?: vectors?)?", "标准基向量"),
     "sigmoid": pattern(r"(?:logistic )?sigmoid(?: function)?|logistic function"),
-    "random": pattern(r"random(?= (?:vector|variable))|random(?=\W*$)", "随机(?=变量|向量)"),
+    "random": pattern(
+        r"random(?= (?:vector|variable))|(?<=be )random|(?<=is )random|(?<=are )random", "随机(?=变量|向量)"
+    ),
     "count": pattern(r"(?:positive )?integers?|natural numbers?", "正?整数"),
     "skew-symmetric": pattern(r"(?:skew|anti)[- ]?symmetric", "反对称"),
     "positive semidefinite": pattern(
@@ -134,7 +148,9 @@ ATTRIBUTES = {
     "of full column rank": pattern(r"full column[- ]rank|(?:linearly )?independent columns", "列满秩"),
     "of full row rank": pattern(r"full row[- ]rank|(?:linearly )?independent rows", "行满秩"),
     "of full rank": pattern(r"full[- ]rank", "满秩"),
-    "orthonormal": pattern(r"orthonormal columns|unit(?= vectors?)|unit (?:length|norm)|orthonormal(?= matri)", "单位(?=向量)|列正交"),
+    "orthonormal": pattern(
+        r"orthonormal columns|unit(?= vectors?)|unit (?:length|norm)|orthonormal(?= matri)", "单位(?=向量)|列正交"
+    ),
     "orthogonal": pattern(r"orthogonal(?! (?:to|with|proj|comp|col|row))", "正交(?=矩?阵)"),
     "idempotent": pattern(r"idempotent", "幂等"),
     "a projection": pattern(r"orthogonal project(?:ion|or)(?= matri|\W*$)"),
@@ -142,13 +158,18 @@ ATTRIBUTES = {
     "strictly upper triangular": pattern(r"strictly upper[- ]triangular", "严格上三角"),
     "lower triangular": pattern(r"lower[- ]triangular", "下三角"),
     "upper triangular": pattern(r"upper[- ]triangular", "上三角"),
-    "diagonal": pattern(r"zero off (?:its|the) diagonal|(?<!the )(?<!its )diagonal(?! (?:entr|elem|of))|diagonal(?= matri)", "对角(?=矩?阵)"),
+    "diagonal": pattern(
+        r"zero off (?:its|the) diagonal|(?<!the )(?<!its )diagonal(?! (?:entr|elem|of))|diagonal(?= matri)",
+        "对角(?=矩?阵)",
+    ),
     "centred": pattern(r"cent(?:er|r)ed(?! (?:at|on|around))", "中心化"),
     "non-zero": pattern(r"non-?zero", "非零"),
     "non-negative": pattern(r"non-?negative", "非负"),
     "positive": pattern(r"(?:strictly )?positive(?! class| label| example)", "正(?=实?数|常数)"),
     "square": pattern(r"square(?! (?:root|loss|error|of))", "方阵"),
-    "column": pattern(r"column(?: \w+)? vectors?|column(?: \w+)?(?= \ue000)(?<! of)(?<! is)(?<! in)(?<!column)", "列向量"),
+    "column": pattern(
+        r"column(?: \w+)? vectors?|column(?: \w+)?(?= \ue000)(?<! of)(?<! is)(?<! in)(?<!column)", "列向量"
+    ),
     "row": pattern(r"row(?: \w+)? vectors?", "行向量"),
     "matrix": pattern(rf"matri(?:x|ces){_NOT_A_THING}", "矩[阵陣](?!的|形式|乘|求|指数|范数|方程)|(?<=\ue003)阵"),
     "vector": pattern(rf"vectors?{_NOT_A_THING}", "向量(?!的|形式|化|空间|范数)"),
@@ -158,10 +179,14 @@ ATTRIBUTES = {
     ),
     "function": pattern(r"functions?(?! of\W*\ue000)", "函[数數]"),
 }
-NEGATED = re.compile(r"(?:\bnot|n't|\bnon-?|\bnever|\bno longer|\bneither|\bnor|不|非|未必)(?:\W*(?:be|an?|necessarily|always|一定|是))*\W*$")
+NEGATED = re.compile(
+    r"(?:\bnot|n't|\bnon-?|\bnever|\bno longer|\bneither|\bnor|不|非|未必)(?:\W*(?:be|an?|necessarily|always|一定|是))*\W*$"
+)
 _FILLER = r"real|fixed|given|known|design|data|weight|feature|parameter|input|output|constant|arbitrary|any|some|valued|variables?"
 # From an attribute to the symbol that it comes before: "a symmetric n × n matrix A".
-FORWARD = re.compile(rf"(?:[\s的\-{MASK}{SHAPE}]|,(?=\s*{MASK})|\b(?:{_FILLER})\b|dimensional|维|实|常)*{INLINE}", re.IGNORECASE)
+FORWARD = re.compile(
+    rf"(?:[\s的\-{MASK}{SHAPE}]|,(?=\s*{MASK})|\b(?:{_FILLER})\b|dimensional|维|实|常)*{INLINE}", re.IGNORECASE
+)
 _COPULA = r"\b(?:is|are|be|being|has|have|having|denotes?|represents?|an?|as|with|of)\b|[为為是]|表示|均|都"
 _PREPOSITION = r"\b(?:of|for|in|on|to|by|from|at|between|that|which|whose|where|if|when|then|so|let|we|but|since|than|onto|under)\b"
 # From a symbol to the attribute that follows it: "A is a real symmetric matrix".
@@ -183,7 +208,9 @@ LINES = {
 SAMPLES = pattern(r"samples?|examples?|observations?|(?:data )?points?|instances?", "样本|樣本")
 ENTRIES = pattern(r"entries|components|elements|coordinates", "分量|元素")
 
-DESCRIPTION = re.compile(rf"[\s,]*(?:\b(?:is|are|be|has|have|denotes?|represents?|the|an?)\b|[为為是]|表示)([^.;,，。；{INLINE}{DISPLAY}]*)")
+DESCRIPTION = re.compile(
+    rf"[\s,]*(?:\b(?:is|are|be|has|have|denotes?|represents?|the|an?)\b|[为為是]|表示)([^.;,，。；{INLINE}{DISPLAY}]*)"
+)
 # Words that describe a symbol without restricting it.
 HARMLESS = pattern(
     rf"{_FILLER}|an?|the|and|let|be|its|of|with|two|three|entries|rows|columns|components|elements|observations|targets?|labels?"

@@ -86,7 +86,10 @@ def _owners(original: str, text: str, start: int, end: int, attribute: str) -> l
     if last < 0 or not cues.BACKWARD.fullmatch(text[last + 1 : start]):
         return []
     owners = [last]
-    while not cues.SINGULAR.match(text, last + 1) and (earlier := text.rfind(INLINE, max(owners[-1] - 8, 0), owners[-1])) >= 0:
+    while (
+        not cues.SINGULAR.match(text, last + 1)
+        and (earlier := text.rfind(INLINE, max(owners[-1] - 8, 0), owners[-1])) >= 0
+    ):
         if not cues.JOINED.fullmatch(text[earlier + 1 : owners[-1]]):
             break
         owners.append(earlier)
@@ -100,7 +103,9 @@ def _parts(text: str, named: dict[int, Node]) -> Iterator[Remark]:
         for match in list(pattern.finditer(text))[:4]:
             nearest = sorted((at for at in named if text[at] != DISPLAY), key=lambda at: abs(at - match.end()))
             if nearest:
-                everything = Items(tuple(named[at] for at in nearest), (",",) * (len(nearest) - 1), span=named[nearest[0]].span)
+                everything = Items(
+                    tuple(named[at] for at in nearest), (",",) * (len(nearest) - 1), span=named[nearest[0]].span
+                )
                 samples = cues.SAMPLES.search(text, match.start(), match.end() + 30) is not None
                 yield Remark(everything, attribute, nearest[0], everything if samples else None)
 

@@ -11,7 +11,9 @@ from verify.reading.syntax.tree import Parsed
 
 _LONGEST = 40  # formulas in one sentence; a longer run is cut, which keeps the work linear
 _PLACEHOLDERS = re.compile("[\ue000-\ue003]")
-_ENDS = re.compile(r"(\n\n|[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bi\.i\.d)[.!?](?=\s|$))")
+_ENDS = re.compile(
+    r"(\n\n|[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bi\.i\.d)[.!?](?=\s|$))"
+)
 _LEADS_ON = re.compile(r"[\s,]*(?:[a-z]|[,，])")
 
 
@@ -68,10 +70,14 @@ class _Cutter:
     def _before_words(self, words: str) -> None:
         text = self.current.text.rstrip()
         if text.rstrip(".。").endswith(DISPLAY):
-            belongs = AFTERTHOUGHT.match(words) or (text.endswith(DISPLAY) and (TRAILING.match(words) or _LEADS_ON.match(words)))
+            belongs = AFTERTHOUGHT.match(words) or (
+                text.endswith(DISPLAY) and (TRAILING.match(words) or _LEADS_ON.match(words))
+            )
             if not belongs:
                 self.cut(paragraph=self.broken and words.lstrip()[:1].isupper())
-        elif self.broken or text.endswith(tuple(".。!?！？")) and _ENDS.search(text[-8:] + " ", max(len(text[-8:]) - 1, 0)):
+        elif self.broken or (
+            text.endswith(tuple(".。!?！？")) and _ENDS.search(text[-8:] + " ", max(len(text[-8:]) - 1, 0))
+        ):
             self.cut(paragraph=self.broken)
         self.broken = False
 

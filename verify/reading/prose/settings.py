@@ -10,7 +10,9 @@ from verify.reading.prose.sentences import Sentence
 
 _WINDOW = 300
 _BARE = re.compile(r"\W*(?:then|hence|so|thus|therefore|则|那么)?\W*(?:we have|it holds that|有)?\W*$", re.IGNORECASE)
-_REFERS_BACK = re.compile(r"\W*(?:however|but|unfortunately|this|that|it|which|the above|然而|但|可是|这|上式)", re.IGNORECASE)
+_REFERS_BACK = re.compile(
+    r"\W*(?:however|but|unfortunately|this|that|it|which|the above|然而|但|可是|这|上式)", re.IGNORECASE
+)
 _OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
 
 
@@ -23,7 +25,7 @@ class Setting:
     loosely: bool = False  # the text says that something is dropped or approximated
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
     hinted: bool = False  # words nearby may hold a hypothesis
-    trailing: bool = False  # it explains the formula before it
+    introduces: bool = False  # "let": its symbols are new
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
 
@@ -68,8 +70,11 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         denied=bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause)),
         loosely=cues.LOOSELY.search(f"{lead} {trail}") is not None,
         stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
-        hinted=cues.HINTS.search(masked(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}")[0]) is not None,
-        trailing=bool(DISPLAY in text[:place] and (cues.TRAILING.match(lead) or cues.AFTERTHOUGHT.match(lead))),
+        hinted=cues.HINTS.search(masked(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}")[0])
+        is not None,
+        introduces=DISPLAY not in text[:place]
+        and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
+        and bool(cues.INTRODUCING.search(lead)),
         labelled_case=cues.LABELLED_CASE.search(lead) is not None or not re.search(r"[^\W\d]", text),
     )
 
@@ -81,7 +86,12 @@ def reading_order(sentence: Sentence) -> list[int]:
     host = None  # the place in `order` of the formula that is being qualified
     for at, place in enumerate(places):
         gap = text[places[at - 1] + 1 : place] if at else ""
-        if at and host is None and sentence.formulas[at - 1].links and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap)):
+        if (
+            at
+            and host is None
+            and sentence.formulas[at - 1].links
+            and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap))
+        ):
             host = len(order) - 1
         continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or cues.CONTINUING.fullmatch(gap)
         if host is not None and (not continues or cue_of(gap) in (Cue.DERIVE, Cue.REWRITE)):
