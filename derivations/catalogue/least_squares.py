@@ -28,7 +28,7 @@ from derivations.catalogue.notation import (
 )
 from derivations.kernel import Theorem
 from derivations.kernel.lemmas import order
-from derivations.search import applied, at, discharge, justified, show
+from derivations.search import at, discharge, justified, rule, show, use
 from derivations.search.calculus import gradient, hessian
 from derivations.search.solving import LinearSystem, linear_system, solve_scalar
 from derivations.search.tidy import expand, tidy
@@ -127,11 +127,16 @@ def likelihood(density: Term = DENSITY, loss: Term = J) -> Iterator[Part]:
     at_estimate = t.substitute(L, {variance: estimate})
     peak = Claim(L <= at_estimate, [*given, rss > 0])
 
+    ratio = estimate / variance
+    shortfall = eq(t.log(at_estimate) - t.log(L), m / 2 * (ratio - 1 - t.log(ratio)))
+    yield Step("Compare any other variance with this one.", Claim(shortfall, peak.given))
+
     def peak_proof() -> Theorem:
-        bound = discharge(order.log_bound(estimate / variance), *peak.given)
-        premises = (L > 0, at_estimate > 0, t.log(L) <= t.log(at_estimate))
-        proofs = [show(premise, bound, *peak.given) for premise in premises]
-        return justified(applied(at(log_keeps_order(False), L, at_estimate), *proofs), *peak.given)
+        p, best, r = variables = [*map(t.scalar, "pqr")]
+        premise = t.all_of(p > 0, best > 0, r > 0, eq(t.log(best) - t.log(p), m / 2 * (r - 1 - t.log(r))))
+        ordered = use(at(log_keeps_order(False), p, best), premise, discharge(order.log_bound(r), premise))
+        instance = at(rule(variables, premise, ordered), L, at_estimate, ratio)
+        return justified(use(instance, *peak.given), *peak.given)
 
     yield Step(
         r"No other variance is more likely, because $\log t \le t - 1$ for the ratio $t$ of the estimate to the other. "

@@ -61,6 +61,9 @@ class Problem(Lowering):
         if goal != t.FALSE and not is_entrywise(goal):
             raise Unsupported(f"{goal.op} is not a relation between entries")
         self.targets = [Row([], ZERO, POSITIVE)] if goal == t.FALSE else [*self._rows(goal, Place(), [], "g")]
+        # From here on, the work that is counted must not depend on what earlier problems left lowered.
+        self.memory.clear()
+        self.work = sum(len(row.poly) for row in (*self.rows, *self.targets))
 
     def _readable(self, statement: Term) -> list[Row]:
         with suppress(Unsupported):

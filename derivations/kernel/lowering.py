@@ -1,6 +1,6 @@
 """Terms to normal forms, entry by entry."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from itertools import permutations
 from itertools import product as combinations
@@ -31,6 +31,10 @@ from derivations.kernel.sums import remembered, steps
 from derivations.terms import Term
 
 FIRST: Index = (CONSTANT, 0)
+
+# A proof lowers the same terms under the same facts many times over.
+_LOWERED: dict[Hashable, Poly] = {}
+_KEPT = 20_000
 
 
 class Place(NamedTuple):
@@ -82,9 +86,20 @@ class Lowering(Functions):
     def lower(self, term: Term, place: Place) -> Poly:
         """One entry of the term. A scalar is the same at every entry."""
         row, col = (FIRST, FIRST) if term.is_scalar else place[:2]
-        return self._lowered(term, Place(row, col, tuple(pair for pair in place.indices if pair[0] in term.free)))
+        place = Place(row, col, tuple(pair for pair in place.indices if pair[0] in term.free))
+        key = (self._setting(), term, place)
+        if (poly := _LOWERED.get(key)) is None:
+            if len(_LOWERED) > _KEPT:
+                _LOWERED.clear()
+            poly = _LOWERED[key] = self._lowered(term, place)
+        return poly
 
     @remembered
+    def _setting(self) -> Hashable:
+        """All that a normal form depends on besides its term and its place."""
+        facts = frozenset((key, *fact) for key, known in self.facts.items() for fact in known)
+        return frozenset(self.widths.items()), self.symmetric, facts
+
     def _lowered(self, term: Term, place: Place) -> Poly:
         self.spend(1)
         if (plainer := expanded(term)) is not None:
