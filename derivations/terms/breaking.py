@@ -27,7 +27,8 @@ _WIDTHS = {
 
 def width(formula: str) -> float:
     """About how many ems the formula takes in a display."""
-    return _run(iter(_TOKEN.findall(formula)))
+    stacked = re.sub(r"(\\sum|\\prod)_\{[^{}]*\}\^\{[^{}]*\}", r"\1", formula)  # limits go under and over
+    return _run(iter(_TOKEN.findall(stacked)))
 
 
 def _run(tokens: Iterator[str]) -> float:
@@ -90,9 +91,8 @@ def _rows(term: Term, room: float, level: Level) -> list[str]:
         return [whole]
     if term.op == "add":
         return _summands(term, room)
-    if term.op in ("forall", "exists"):
-        tail = whole[len(latex(term.body, Level.ARROW)) :]
-        return [*_rows(term.body, room, Level.ARROW), rf"\qquad{tail}"]
+    if term.op in ("forall", "exists") and whole.startswith(body := latex(term.body, Level.ARROW)):
+        return [*_rows(term.body, room, Level.ARROW), rf"\qquad{whole[len(body) :]}"]
     if term.op not in _OPERANDS or (term.op == "and" and r"\text{ and }" not in whole):  # or a chain, a < b < c
         return [whole]
     inner = _OPERANDS[term.op]

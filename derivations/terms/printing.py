@@ -352,7 +352,14 @@ def _negation(term: Term) -> Piece:
 
 def _quantifier(words: str) -> Callable[[Term], Piece]:
     def rule(term: Term) -> Piece:
-        variable = term.args[0]
+        variable, body = term.args
+        if (
+            term.op == "forall"
+            and body.op == "differentiable"
+            and body.args[2] == variable
+            and variable not in body.body.free - {body.args[0]}
+        ):
+            return rf"{_function(body)} \text{{ is differentiable everywhere}}", Level.RELATION
         span = rf" = {_text(variable.args[0])}, \dots, {_text(variable.args[1])}" if variable.op == "index" else ""
         return rf"{_at(term.body, Level.ARROW)} \ \text{{ {words} }} {_text(variable)}{span}", Level.QUANTIFIER
 

@@ -45,6 +45,8 @@ f = t.named("f", a**3, a)
         (t.derivative(f, a, b), "f'(b)"),
         (t.diag(t.vstack(0, t.ones(n))), r"\operatorname{diag}(0, 1, \dots, 1)"),
         (t.all_of(a > 0, a <= b), r"0 < a \le b"),
+        (t.forall(a, t.differentiable(f, a)), r"f \text{ is differentiable everywhere}"),
+        (t.negation(t.minimises(b, f, a)), r"b \text{ does not minimise } f"),
         (t.negation(t.invertible(S)), r"S \text{ is not invertible}"),
         (t.subgradient(b, abs(a), a), r"b \in \partial \lvert a \rvert"),
         (t.subgradient(b, abs(a), a, 0), r"b \in \partial \lvert \cdot \rvert(0)"),

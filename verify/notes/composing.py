@@ -87,9 +87,9 @@ class _Composer:
     def solutions(self) -> None:
         self._open("solutions", "Solutions")
         self.scope = Scope()
-        for place, (asked, lesson) in enumerate(self.set, 1):
-            section = Section(2, f"{self.number}.{place}", asked.title, f"solution-{asked.anchor}")
-            self._add(section, "Section")
+        for asked, lesson in self.set:
+            section = Section(2, "", f"Solution {asked.number}: {asked.title}", f"solution-{asked.anchor}")
+            self._add(section, f"Solution {asked.number}")
             section.blocks += Teller(self.scope, self._display).derivation(
                 self._told(lesson), f"This solves the exercise in [[{asked.anchor}]]."
             )
@@ -97,11 +97,11 @@ class _Composer:
 
     def _open(self, name: str, title: str) -> Section:
         self.number, self.equations = str(next(self.chapters)), count(1)
-        return self._add(Section(1, self.number, title, name), "Chapter")
+        return self._add(Section(1, self.number, title, name), f"Chapter {self.number}")
 
-    def _add(self, section: Section, noun: str) -> Section:
+    def _add(self, section: Section, label: str) -> Section:
         self.notes.sections.append(section)
-        self.notes.targets[section.anchor] = Target(f"{noun} {section.number}", section.anchor)
+        self.notes.targets[section.anchor] = Target(label, section.anchor)
         return section
 
     def _told(self, lesson: Lesson) -> list[Item]:
@@ -113,10 +113,12 @@ class _Composer:
         earlier = [f"[[{id}]]" for id in ((entry.id,) if lesson.title else entry.uses) if id in self.notes.targets]
         opening = f"This builds on {listed(earlier)}." if earlier else ""
         anchor = entry.id + "-continued" * bool(lesson.title)
-        blocks = self._add(section := Section(2, number, lesson.title or entry.title, anchor), "Section").blocks
+        blocks = self._add(
+            section := Section(2, number, lesson.title or entry.title, anchor), f"Section {number}"
+        ).blocks
         blocks += map(self._passage, lesson.before)
         if self.exercises:
-            blocks.append(Paragraph(f"**Exercise {number}.** The solution is in [[solution-{anchor}]]."))
+            blocks.append(Paragraph(f"**Exercise {number}.** When you have tried it, see [[solution-{anchor}]]."))
             self.set.append((section, lesson))
         blocks += teller.derivation(questions(told) if self.exercises else told, opening, reasons=not self.exercises)
         blocks.append(evidence.verdict(result, [item.outcome for item in told if item.outcome]))

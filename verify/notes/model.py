@@ -70,7 +70,7 @@ Block: TypeAlias = Paragraph | Equation | Evidence | Mistake | Figure | Table
 
 @dataclass
 class Section:
-    """A chapter (level 1) or a section of one (level 2). The front matter has no number."""
+    """A chapter (level 1) or a section of one (level 2). The front matter and the solutions have no number."""
 
     level: int
     number: str
@@ -94,3 +94,7 @@ class Notes:
     summary: str = ""
     sections: list[Section] = field(default_factory=list)
     targets: dict[str, Target] = field(default_factory=dict)
+
+    @property
+    def contents(self) -> list[Section]:
+        return [section for section in self.sections if section.level == 1 or section.number]

@@ -35,17 +35,21 @@ def resolvable(text: str, targets: Mapping[str, Target]) -> str:
 def pieces(text: str, targets: Mapping[str, Target]) -> Iterator[Piece]:
     text, at = resolvable(text, targets), 0
     for found in _MARKUP.finditer(text):
-        yield Piece("text", text[at : found.start()])
+        yield Piece("text", _curled(text[at : found.start()]))
         kind, at = str(found.lastgroup), found.end()
         target = targets[found[kind]] if kind == "reference" else None
         yield Piece(kind, target.label, target.anchor) if target else Piece(kind, found[kind])
-    yield Piece("text", text[at:])
+    yield Piece("text", _curled(text[at:]))
 
 
 def listed(items: Iterable[str]) -> str:
-    """a, b and c."""
+    """a, b and c; with a comma before "and" where a quantifier could be taken to run on."""
     *most, last = items
-    return f"{', '.join(most)}{',' * any(',' in item.rpartition('$')[2] for item in most)} and {last}" if most else last
+    return f"{', '.join(most)}{',' * any(' for all ' in item for item in most)} and {last}" if most else last
+
+
+def _curled(text: str) -> str:
+    return re.sub(r'(?<![^ (])"(?=\w)', "“", text).replace('"', "”")
 
 
 def spoken(formula: str) -> str:

@@ -21,6 +21,11 @@ def declaration(symbol: Term) -> str:
     return rf"{symbol.name} \in {space(symbol.shape)}"
 
 
+def _kind(symbol: Term) -> str:
+    """Its declaration without its name."""
+    return declaration(symbol).partition(" ")[2]
+
+
 def shown_parts(term: Term) -> Iterator[Term]:
     """The subterms that are printed, which leaves out what a name stands for."""
     yield term
@@ -50,9 +55,9 @@ class Scope:
                 is_free = part.op in ("symbol", "random") and part in term.free
                 if part.op == "call" or (is_free and not part.name.startswith(r"\mathrm{d}")):
                     symbols.setdefault(part.name, part)
-        new = [symbol for name, symbol in symbols.items() if self.declared.get(name) != declaration(symbol)]
+        new = [symbol for name, symbol in symbols.items() if self.declared.get(name) != _kind(symbol)]
         for symbol in new:
-            self.declared[symbol.name] = declaration(symbol)
+            self.declared[symbol.name] = _kind(symbol)
             self.defined.pop(symbol.name, None)
         fixed = [f"${declaration(symbol)}$" for symbol in new if symbol.op != "random"]
         random = [f"${declaration(symbol)}$" for symbol in new if symbol.op == "random"]

@@ -36,7 +36,15 @@ class Item:
 
     @property
     def latex(self) -> str:
+        if isinstance(self.part, Definition):
+            return _definition(self.part.term)
         return self.part.latex if isinstance(self.part, Misfit) else broken(self.terms[0], ROOM)
+
+
+def _definition(name: Term) -> str:
+    """With :=, which tells what is merely named from what is claimed."""
+    before, left, after = broken(eq(name, name.args[0]), ROOM).partition(name.latex())
+    return before + left + after.replace("=", ":=", 1)
 
 
 def items(entry: Derivation, result: Result) -> list[Item]:
@@ -102,7 +110,7 @@ class Teller:
         for name in self.scope.undefined(own.args[:1] if own else item.terms):
             if own is None or name.name != own.name:
                 yield Paragraph(f"{self.scope.declare([name])} {introduction(name)}".strip(), leads=True)
-                yield self.display(broken(eq(name, name.args[0]), ROOM), None)
+                yield self.display(_definition(name), None)
                 self.scope.define(name)
         if own:
             self.scope.define(own)
@@ -120,9 +128,9 @@ def _condition(item: Item, own: Sequence[str], previous: Sequence[str] = (), ask
     if len(previous) > 1 and {*previous} <= {*own}:
         more = [spoken(fact) for fact in own if fact not in previous]
         lead = "under the same hypotheses" + (f", and if also {listed(more)}" if more else "")
-        words = [lead, scope, ask]
+        words = [scope, lead, ask]
     elif own:
-        words = [f"if {listed(map(spoken, own))}", " ".join(filter(None, ("" if ask else "then", scope))), ask]
+        words = [scope, f"if {listed(map(spoken, own))}", ask or "then"]
     else:
         words = [scope, ask]
     text = ", ".join(filter(None, words))

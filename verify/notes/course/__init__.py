@@ -11,7 +11,8 @@ GUIDE = (
     "loss, a way downhill, and a defence against fitting noise. You will need matrix products, partial derivatives "
     "and a little probability. [[model]] starts from the data, and [[solvers]] ends with which method to use when.",
     "Each section gives its setting, then its steps with the reason for each. The formulas worth remembering are "
-    "highlighted. A hypothesis in the setting holds for that section; one in front of a formula, for that formula.",
+    "highlighted, and $:=$ marks a definition. A hypothesis in the setting holds for that section; one in "
+    "front of a formula, for that formula.",
     "No numbered formula was typed into these notes. Each is printed from the statement that a program checked when "
     "the notes were built, and each section ends with the verdict. *Proved* means derived for all numbers of samples "
     "and features, from the stated hypotheses and from general lemmas, which are named. *Tested* means only that no "
