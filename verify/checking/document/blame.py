@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivations.terms import Term
 from verify.checking.document import doubts
 from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, plainly_fails
-from verify.checking.document.steps import Step, is_derivative
+from verify.checking.document.steps import Step, has_derivative, is_derivative
 from verify.checking.verdicts import check
 from verify.reading.context.state import Context
 from verify.reading.meaning.choices import MisfitError
@@ -14,7 +14,7 @@ from verify.reading.meaning.readings import Failure, Reading
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import mapped
 from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Product, Script, walk
-from verify.repair import COMMON, Repair, repair
+from verify.repair import COMMON, Repair, Which, repair
 from verify.results import Outcome, Result, Verdict
 
 _ASSERT = "put `verify: assert` before the formula if it should hold as it stands, or state what it rests on with `verify: assume`"
@@ -113,10 +113,7 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
             not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier))
         )
     hiding = any(doubts.is_hiding(context, scope, name) and _is_marked(name) for name in names)
-    return (
-        balanced
-        and step.differentiates
-        and not (hiding or scope.guessed or step.sets_to_zero)
+    return (balanced and has_derivative(step.left) and not (hiding or scope.guessed or step.sets_to_zero)
         and step.setting.standalone
     )
 
@@ -124,6 +121,8 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
 def _is_far_off(step: Step, finding: Finding) -> bool:
     """Whether the sides are about such different things that no edit is worth trying."""
     reading = finding.failed
+    if reading is not None and reading.scope.unspecified and finding.premises:
+        return True
     if reading is None or finding.premises or step.sign in _ORDERS or len(reading.term.args) != 2:
         return False
     left, right = (
@@ -191,17 +190,26 @@ def mend(
             mended[link] = reading
         return link in mended
 
-    confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED)
-    options = {} if certain else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
+    confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED)
+    sides = _suspects(step, finding, confirmed=confirmed)
+    options = {"budget": 2 * _TIE_BREAKS} if certain else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
     found = repair(
         step.link,
         step.formula,
         holds,
         _in_scope(context, step),
-        sides=("right",) if confirmed else ("right", "left"),
+        sides=sides,
         **options,
     )
     return found and (found, mended[found.link])
+
+
+def _suspects(step: Step, finding: Finding, *, confirmed: bool) -> tuple[Which, ...]:
+    """The sides that may hold the slip. Shapes that clash within one side are that side's fault."""
+    span = finding.misfit.span if finding.misfit and finding.failed is None or finding.misfit and finding.misfit.plain else None
+    if span is not None and finding.misfit is not None and finding.misfit.within is None:
+        return ("left",) if span.end <= step.link.relation.span.start else ("right",)
+    return ("right",) if confirmed else ("right", "left")
 
 
 def _remainders(step: Step) -> object:
@@ -260,7 +268,7 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     basis = findings[0]
     if (excused := excuse(context, step, findings, basis)) is not None:
         return excused
-    certain = allowed is None and _is_certain(context, step, basis)
+    certain = allowed is None and step.previous is not Verdict.REFUTED and _is_certain(context, step, basis)
     if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
     for finding in findings[: 1 if certain else 2]:

@@ -87,6 +87,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     ]
     loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
     numbers = [symbol for symbol in loose if symbol.is_scalar]
+    loose = [symbol for symbol in loose if not any('d' in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
     for symbol in squares:
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
@@ -104,6 +105,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         if index.args[0].op == "number" and index.args[0].data == 0:
             yield [ne(index, 0)], rf"${index.name} \ne 0$"
     if len(indices) == 2:
+        yield [eq(*indices)], rf"${indices[0].name} = {indices[1].name}$"
         yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
     for symbol in loose:
         yield from _structures(context, step, scope, symbol, reading.given)

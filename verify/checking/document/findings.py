@@ -7,7 +7,7 @@ from derivations.terms import Claim, ShapeError, Term, eq
 from verify import limits
 from verify.checking.document.steps import Step, has_expectation
 from verify.checking.verdicts import probe
-from verify.reading.context.state import Context, Equation
+from verify.reading.context.state import Context, Equation, Slope
 from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import related
 from verify.reading.meaning.hypotheses import closed, qualifying
@@ -15,7 +15,9 @@ from verify.reading.meaning.readings import Failure, Reading, Task, attempt, edi
 from verify.reading.meaning.scope import Scope, Stance
 from verify.reading.meaning.statements import Comparison, statement
 from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import ZERO
+from verify.reading.notation.rewriting import NOWHERE, ZERO
+from verify.reading.syntax import spell
+from verify.reading.syntax.tree import Node, Operator
 from verify.results import Outcome, Verdict
 
 
@@ -73,7 +75,7 @@ def task_for(context: Context, step: Step, premises: Premises) -> Task:
 
     def build(scope: Scope) -> tuple[Term, list[Term]]:
         term = statement(scope, link)
-        given = qualifying(scope, step.conditions)
+        given = qualifying(scope, (*step.conditions, *context.qualifiers.values()))
         free = set(scope.free_indices.values())
         for equation in premises.equations:
             try:
@@ -183,10 +185,10 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     fixed = tuple(equation for equation in live if equation.constraint)[-4:]
     imposed = [] if step.differentiates else [equation for equation in live if not equation.constraint]
     sets: list[tuple[Equation, ...]] = []
-    slopes = [] if step.differentiates or step.earlier else list(filter(bears, _slopes(context, step)))
-    if imposed and not (slopes and slopes[-1].serial > imposed[-1].serial):
+    slopes = [found for each in _stationary(context, step) if (found := tuple(filter(bears, each)))]
+    if imposed and not (slopes and slopes[0][-1].serial > imposed[-1].serial):
         sets.append((imposed[-1],))
-    sets += [tuple(slopes[-1:]), tuple(slopes[-3:])]
+    sets += slopes
     roots = [equation for equation in imposed if equation.root]
     for equation in (*imposed[-1:], *roots[:-3:-1]):
         sets.append(
@@ -206,12 +208,26 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     return iter(options[: limits.PREMISE_SETS])
 
 
-def _slopes(context: Context, step: Step) -> Iterator[Equation]:
-    """The derivatives that were worked out, set to zero, where the text leads one to expect that."""
-    if step.setting.stationary or step.is_derived or step.sets_to_zero:
-        for slope in context.slopes:
-            told = f"setting the derivative on {slope.where} to zero"
-            yield Equation(slope.value, ZERO, told, 0, variables=slope.variables, serial=slope.serial)
+def _stationary(context: Context, step: Step) -> Iterator[tuple[Equation, ...]]:
+    """Derivatives set to zero, where the text leads one to expect that: those worked out, or else those of the loss."""
+    if step.differentiates or step.earlier or not (step.setting.stationary or step.is_derived or step.sets_to_zero):
+        return
+    for slopes in (context.slopes[-1:], context.slopes[-3:]):
+        yield tuple(_vanishing(slope.value, slope) for slope in slopes)
+    if not all(slope.sound for slope in context.slopes[-3:]):
+        yield tuple(_vanishing(slope.head, slope) for slope in context.slopes[-3:])
+    if context.loss is not None and step.setting.stationary and not context.slopes:
+        loss, parameters = context.loss
+        subject = {name.letter for name in context.names(step.left)}
+        for variable in sorted(parameters[:3], key=lambda node: not subject & {n.letter for n in context.names(node)}):
+            gradient = Operator("nabla", variable, None, loss, span=NOWHERE)
+            told = f"setting the gradient of {spell(loss)} by {spell(variable)} to zero"
+            yield (Equation(gradient, ZERO, told, 0, variables=(variable,)),)
+
+
+def _vanishing(value: Node, slope: Slope) -> Equation:
+    told = f"setting the derivative on {slope.where} to zero"
+    return Equation(value, ZERO, told, 0, variables=slope.variables, serial=slope.serial)
 
 
 def _reach(context: Context, names: set[Ident]) -> set[Ident]:

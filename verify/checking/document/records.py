@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from derivations.terms import Term
 from verify.checking.document.findings import Finding, Premises
-from verify.checking.document.steps import Step, has_derivative, has_expectation, is_derivative
+from verify.checking.document.steps import Step, has_derivative, has_expectation, is_derivative, primed_bracket
 from verify.reading.context.declaring import attribute, declare, declare_map, space
 from verify.reading.context.heads import Head
 from verify.reading.context.state import Context, Definition, Equation, Hypothesis, Life, Slope, word
@@ -13,6 +13,7 @@ from verify.reading.meaning.readings import Failure, Reading, Task, readings
 from verify.reading.meaning.scope import Scope, Stance
 from verify.reading.meaning.statements import optimum_variables
 from verify.reading.meaning.symbols import kind_of_term
+from verify.reading.notation.functions import is_about_function
 from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import NOWHERE, TWO, ZERO, is_dots, is_zero, listed, unwrapped
@@ -36,6 +37,7 @@ __all__ = ["NO_PREMISES", "ZERO"]
 
 NO_PREMISES = Premises()
 _NOISE = (r"\epsilon", "e", r"\eta", r"\xi", "u", r"\nu")
+_LOSSES = ("J", "L", "E", "l", "f", "Q", "R", "S", "C", r"\ell", r"\mathcal{L}", "RSS", "SSE", "MSE")
 _CONSTANTS = ("I", "0", "1")
 _KEPT = ("kind", "lines", "∇")  # the questions whose answers become habits, with the layouts
 _ATTEMPTS = 12
@@ -69,16 +71,27 @@ def _chain(step: Step) -> Chain:
 def supposed(context: Context, step: Step) -> None:
     """A hypothesis takes the place of an earlier one that compares the same things."""
     sides, life = {step.left, step.right}, life_of(step)
+    forms = [context.alphabet.form(item) for side in sides for item in listed(side) if context.names(item)]
+    if life is Life.STANDING and not step.setting.directed and any(form is None or form.sub for form in forms):
+        life = Life.CASE  # only a bound on a whole symbol outlasts its section
     names = context.names(step.left, step.right)
 
     def is_replaced(old: Hypothesis) -> bool:
         if not isinstance(old.subject, Chain):
             return False
-        rival = old.life is not Life.STANDING and not step.earlier and context.names(old.subject) == names
+        rival = old.life is not Life.STANDING and step.setting.cue is Cue.CASE and not step.earlier and context.names(old.subject) == names
         return rival or (set(old.subject.sides) == sides and (life is Life.STANDING or old.life is not Life.STANDING))
 
     context.hypotheses = [old for old in context.hypotheses if not is_replaced(old)]
     context.suppose(Hypothesis(_chain(step), life=life))
+
+
+def ranged(context: Context, step: Step) -> None:
+    """ "For j = 1, …, n" holds to the end of its paragraph."""
+    if any(map(is_dots, walk(step.right))) and not step.setting.standalone:
+        context.qualifiers[step.left] = _chain(step)
+    elif step.setting.cue is Cue.CASE and not isinstance(step.right, Items):
+        supposed(context, step)
 
 
 def declare_membership(context: Context, subject: Node, where: Node) -> None:
@@ -94,12 +107,16 @@ def declared(context: Context, step: Step) -> None:
         declare_map(context, _chain(step))
     elif step.sign == "sim":
         _distributed(context, step.left, step.right)
+    elif step.sign == 'in' and context.alphabet.is_index(step.left):
+        ranged(context, step)
     elif step.setting.denied or any(map(is_dots, walk(step.right))) or space(step.right) is not None:
         return
     elif step.sign == "!=":
         simple = all(context.alphabet.form(side) is not None or is_zero(side) for side in (step.left, step.right))
         if (simple and not context.alphabet.is_index(step.left)) or step.setting.cue is Cue.CASE:
             supposed(context, step)
+    elif is_about_function(_chain(step)) and step.setting.cue in (Cue.ASSUME, Cue.CASE) and not step.setting.standalone:
+        supposed(context, step)
     elif step.sign == "in" and isinstance(step.right, Group) and not step.earlier:
         supposed(context, step)
     else:
@@ -150,6 +167,8 @@ def variables_of(context: Context, node: Node) -> tuple[Node, ...]:
     for part in walk(node):
         if isinstance(part, Derivative):
             return part.variables
+        if (bracket := primed_bracket(part)) is not None:
+            return listed(bracket.body)[:1]
         if is_derivative(part) and isinstance(part, Operator):
             if part.sub is not None and not context.alphabet.is_index(part.sub):
                 return listed(unwrapped(part.sub)) * (1 + (part.sup == TWO))
@@ -161,7 +180,7 @@ def variables_of(context: Context, node: Node) -> tuple[Node, ...]:
     return ()
 
 
-def differentiated(context: Context, sides: list[Node], where: str) -> None:
+def differentiated(context: Context, sides: list[Node], where: str, *, sound: bool) -> None:
     """After a chain that works out a first derivative, its last form may be set to zero."""
     sides = [side for side in sides if not is_zero(side) and not isinstance(side, Unreadable)]
     variables = variables_of(context, sides[0]) if sides else ()
@@ -176,7 +195,7 @@ def differentiated(context: Context, sides: list[Node], where: str) -> None:
         if slope.variables != variables and not _covers(context, slope.variables, variables, name)
     ]
     context.serial += 1
-    context.slopes = [*older[-3:], Slope(sides[0], sides[-1], variables, where, context.serial)]
+    context.slopes = [*older[-3:], Slope(sides[0], sides[-1], variables, where, context.serial, sound)]
 
 
 def _covers(context: Context, old: tuple[Node, ...], new: tuple[Node, ...], names: set[Ident]) -> bool:
@@ -194,7 +213,7 @@ def _is_constraint(context: Context, step: Step) -> bool:
     names = {name for name in context.names(step.left, step.right) if name.letter not in _CONSTANTS}
     names = {name for name in names if name.letter not in context.alphabet.sizes}
     if step.setting.cue is Cue.CASE and not step.setting.standalone:
-        return not step.differentiates
+        return not step.differentiates or any(name.is_decorated for name in names)
     return len(names) == 1 and not step.differentiates and (not step.sets_to_zero or step.setting.cue is Cue.ASSUME)
 
 
@@ -329,8 +348,9 @@ def seen(context: Context, node: Node) -> None:
 
 def may_be_solved(context: Context, head: Head) -> bool:
     """Whether an equation or a derivative before it has this letter as an unknown."""
-    nodes = [node for e in context.equations if not e.constraint for node in (e.left, e.right, *e.variables)]
+    nodes = [node for e in context.equations if e.particular or not e.constraint for node in (e.left, e.right, *e.variables)]
     nodes += [variable for slope in context.slopes for variable in slope.variables]
+    nodes += context.loss[1] if context.loss else ()
     nodes += [d.bodies[0] for candidates in context.definitions.values() for d in candidates[:1] if d.solved]
     name, names = head.form.ident.plain, context.names(*nodes)
     return name in names or any(other.letter == name.letter and "bar" not in name.accents for other in names)
@@ -347,6 +367,7 @@ def _is_solved(context: Context, step: Step, head: Head, value: Node) -> bool:
     if cue is Cue.DEFINE and not step.setting.stationary:
         return False
     varies = name in context.names(*(v for slope in context.slopes for v in slope.variables))
+    varies |= step.setting.stationary and context.loss is not None and name in context.names(*context.loss[1])
     return varies or bool(context.together.get(word(name), set()) & {word(other) for other in names} - {word(name)})
 
 
@@ -380,12 +401,17 @@ def defined(
     if head.parameters is not None:
         if context.definitions.get(head.form.ident.plain):
             _lapse(context, head.form.ident.plain)
+        for name in context.names(*head.parameters):
+            kept = (d for d in context.definitions.get(name, []) if d.section == context.section or d.parameters or name.is_decorated)
+            context.definitions[name] = list(kept)
         for parameter in head.parameters[:1]:
             context.note_variable(parameter)
     if solved and step.setting.cue is Cue.CASE:
         imposed(context, step)
         return failure
     context.define(definition)
+    if head.parameters is not None and kind is Kind.SCALAR and head.form.ident.letter in _LOSSES:
+        context.loss = step.left, head.parameters
     context.unread.pop(head.form.ident.plain, None)
     return failure
 

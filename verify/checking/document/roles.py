@@ -9,7 +9,7 @@ from verify.checking.document.steps import Step, has_derivative
 from verify.checking.verdicts import check
 from verify.reading.context.declaring import lay_out
 from verify.reading.context.heads import Head, head_of
-from verify.reading.context.state import Context
+from verify.reading.context.state import Context, Hypothesis
 from verify.reading.meaning.readings import Failure
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import ONE, is_dots, listed, unwrapped
@@ -60,6 +60,16 @@ def judge(context: Context, step: Step) -> Result:
     if sign not in _EQUALS:
         return step.skipped("this relation is not checked", "not-understood")
     return _equation(context, step)
+
+
+def consequence(context: Context, step: Step, premise: Node) -> Result | None:
+    """The verdict on a link that an arrow draws from "x minimises f" or from g ∈ ∂f(x), if it does follow."""
+    if step.sign not in ("=", *ORDERS) or step.setting.denied or step.setting.directed in ("ignore", "assume"):
+        return None
+    supposing = replace(context, hypotheses=[*context.hypotheses, Hypothesis(premise)])
+    finding = examine(supposing, step)
+    result = passed(supposing, step, finding) if finding.passed else None
+    return result and replace(result, reading=(*result.reading, "the arrow is checked from left to right only"))
 
 
 def passed(context: Context, step: Step, finding: Finding) -> Result:
@@ -180,6 +190,7 @@ def _trials(context: Context, step: Step, head: Head | None = None) -> list[Find
 
 def _equation(context: Context, step: Step) -> Result:
     if _is_range(context, step):
+        records.ranged(context, step)
         return step.assumed("it gives the values of an index", "declaration")
     inexact = step.sign == "propto" or has_constant(step.right) or remainders_in(step.right)
     head = None if inexact else head_of(context, step.left)
@@ -238,7 +249,8 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
         else [*fixed[:1], identity, *expected]
     )
     result = blame.judged(context, step, ordered)
-    if not step.earlier and not step.differentiates:
+    abstract = identity.failed is not None and identity.failed.scope.unspecified
+    if not step.earlier and not step.differentiates and not (abstract and step.is_derived):
         records.imposed(context, step, root=not follows_on)
     records.entangled(context, step) if result.outcome.verdict is Verdict.SKIPPED else None
     return result

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
@@ -10,8 +11,20 @@ from verify.reading.notation.rewriting import NOWHERE, is_zero, tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Chain, Derivative, Group, Link, Name, Node, Operator, Product, walk
+from verify.reading.syntax.tree import Call, Chain, Derivative, Group, Link, Mark, Name, Node, Operator, Product, Script, walk
 from verify.results import Fix, Outcome, Place, Result, Verdict
+
+
+_PRIMED = ("f", "g", "h", "l", "J", "L", r"\ell", r"\sigma", r"\phi")
+
+
+def primed_bracket(node: Node) -> Group | None:
+    """The bracket of f′(x)."""
+    for head, bracket in pairwise(node.factors if isinstance(node, Product) else ()):
+        primed = isinstance(head, Script) and isinstance(head.sup, Mark) and head.sup.text == "'"
+        if primed and getattr(getattr(head, "base", None), "text", "") in _PRIMED and isinstance(bracket, Group):
+            return bracket
+    return None
 
 
 def is_derivative(node: Node) -> bool:
@@ -20,7 +33,7 @@ def is_derivative(node: Node) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def has_derivative(node: Node) -> bool:
-    return any(map(is_derivative, walk(node)))
+    return any(is_derivative(part) or primed_bracket(part) is not None for part in walk(node))
 
 
 @lru_cache(maxsize=1 << 10)

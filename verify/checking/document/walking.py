@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from verify.checking.document import records, roles
 from verify.checking.document.steps import Step, has_derivative
 from verify.reading.context.declaring import introduce, space, take
-from verify.reading.context.state import Context, Life
+from verify.reading.context.state import Context, Hypothesis, Life
 from verify.reading.document import Directive, Document, Formula, Heading
+from verify.reading.notation.functions import optimum, premise
 from verify.reading.notation.kinds import Evidence
 from verify.reading.notation.names import Alphabet, Ident
 from verify.reading.notation.rewriting import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
-from verify.reading.prose.remarks import remarks
+from verify.reading.prose.remarks import remarks, subject_of
 from verify.reading.prose.sentences import Sentence, passages
 from verify.reading.prose.settings import Setting, cue_of, reading_order, setting_of
 from verify.reading.syntax.tree import (
@@ -145,6 +147,7 @@ class Walk:
                     Life.STANDING if verb else life,
                     _where(sentence.formulas[places.index(remark.place)].formula),
                 )
+            self._optima(sentence, settings)
         found: dict[int, list[Result]] = {}
         for at in reading_order(sentence):
             setting, parsed = settings[places[at]], sentence.formulas[at]
@@ -158,6 +161,15 @@ class Walk:
         self.results += [result for at in sorted(found) for result in found[at]]
         if sentence.ends_paragraph and not verb:
             context.end_paragraph()
+
+    def _optima(self, sentence: Sentence, settings: dict[int, Setting]) -> None:
+        """Suppose what "if x minimises f" supposes."""
+        for (start, first), (end, second) in pairwise(zip(sentence.places, sentence.formulas, strict=True)):
+            point, function = subject_of(first), subject_of(second)
+            if point and function and settings[start].cue in _SUPPOSING:
+                if chain := optimum(point, sentence.text[start + 1 : end], function):
+                    life = Life.PASSING if _is_conditional(sentence, start) else Life.CASE
+                    self.context.suppose(Hypothesis(chain, life=life))
 
     def _setting(self, sentence: Sentence, place: int, verb: str) -> Setting:
         if verb:
@@ -212,14 +224,15 @@ class Walk:
                 within_bounds=all(sign in roles.ORDERS for sign in signs[: number + 1][-8:])
                 and all(r.outcome.code == "hypothesis" for r in results[-1:]),
             )
-            results.append(_judged(context, step))
+            results.append(_judged(context, step, premise(parsed.statements[: at + 1])))
             previous = results[-1].outcome.verdict
         if not setting.denied and setting.directed != "ignore":
             for side in sides:
                 records.seen(context, side)
             equal = [*earlier, *sides[: 1 + _equal_run([link.relation.sign for link in links])]]
             if any(map(has_derivative, equal[:2])):
-                records.differentiated(context, equal, _where(parsed.formula, links[-1].relation.span.start))
+                sound = all(result.outcome.verdict not in (Verdict.REFUTED, Verdict.SKIPPED) for result in results)
+                records.differentiated(context, equal, _where(parsed.formula, links[-1].relation.span.start), sound=sound)
         self.tail, self.last = [*earlier, *sides][:1] + [*earlier, *sides][1:][-5:], previous
         return results
 
@@ -280,10 +293,10 @@ def _within(parsed: Parsed, at: int, setting: Setting) -> Setting:
     )
 
 
-def _judged(context: Context, step: Step) -> Result:
+def _judged(context: Context, step: Step, given: Node | None = None) -> Result:
     """No link, however strange, stops the rest of the document from being checked."""
     try:
-        return roles.judge(context, step)
+        return (given and roles.consequence(context, step, given)) or roles.judge(context, step)
     except InternalError:
         raise
     except RecursionError:

@@ -94,6 +94,7 @@ class Slope:
     variables: tuple[Node, ...]
     where: str
     serial: int = 0
+    sound: bool = True  # the value was confirmed
 
 
 def word(ident: Ident) -> str:
@@ -116,7 +117,9 @@ class Context:
     hypotheses: list[Hypothesis] = field(default_factory=list)
     moments: list[Hypothesis] = field(default_factory=list)  # stated means and covariances
     equations: list[Equation] = field(default_factory=list)
+    loss: tuple[Node, tuple[Node, ...]] | None = None  # the last function that could be minimised, and its parameters
     lapsed: tuple[list[Hypothesis], list[Equation]] = field(default_factory=lambda: ([], []))
+    qualifiers: dict[Node, Node] = field(default_factory=dict)  # the ranges of indices, for this paragraph
     slopes: list[Slope] = field(default_factory=list)
     variables: list[Node] = field(default_factory=list)  # of derivatives and functions, newest first
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # the last limits of each index
@@ -223,12 +226,14 @@ class Context:
         self.equations = [*self.equations, *(e for e in self.lapsed[1] if e not in self.equations)]
 
     def end_paragraph(self) -> None:
+        self.qualifiers = {}
         self.lapse(Life.PASSING)
 
     def end_section(self) -> None:
         self.section += 1
         self.misshapen = set()
-        self.lapse(Life.PASSING)
+        self.end_paragraph()
         self.lapse(Life.CASE)
         self.lapsed = [], []
+        self.equations = [equation for equation in self.equations if equation.constraint or equation.variables]
         self.conventions -= {"einstein"}

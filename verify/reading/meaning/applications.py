@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from derivations.terms import Term, apply, derivative, eigmax, eigmin, function, sigmoid, sqrt, symbol
+from derivations.terms import Term, apply, as_term, derivative, eigmax, eigmin, function, sigmoid, sqrt, symbol
 from verify.reading.context.state import Definition
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
@@ -174,10 +174,21 @@ def definition_for(scope: Scope, found: Application) -> tuple[Definition, list[t
         # h and h_θ are one function.
         labels = (r"_{\theta}", "_{w}", r"_{\beta}", "")
         names += [ident._replace(label=label) for label in labels if ident.label in labels]
-    meanings = (d for name in names for d in visible(scope, name) if d.parameters is not None)
+    meanings = [d for name in names for d in visible(scope, name) if d.parameters is not None]
     fitting = {d: pairs for d in meanings if (pairs := _pairs(scope, d, found)) is not None}
+    if not fitting and found.is_density and "|" not in found.separators:
+        fitting = _by_position(scope, found, meanings[:1])
     definition = chosen(scope, sorted(fitting, key=lambda d: -d.serial))
     return None if definition is None else (definition, fitting[definition])
+
+
+def _by_position(
+    scope: Scope, found: Application, meanings: Sequence[Definition]
+) -> dict[Definition, list[tuple[Node, Node]]]:
+    """A P that fits no density may be an ordinary function, such as a polynomial or a primal objective."""
+    alike = [d for d in meanings if d.form == found.form and d.separators == found.separators]
+    scope.unsure += [f"{found.form.latex} may be another density" for _ in alike]
+    return {d: list(zip(d.parameters or (), found.arguments, strict=True)) for d in alike}
 
 
 def parameter_form(scope: Scope, node: Node) -> tuple[Form, bool]:
@@ -210,6 +221,8 @@ def applied(scope: Scope, found: Application) -> Term:
         return builtin()
     if any(is_dots(node) or isinstance(node, Mark) for node in found.arguments):
         raise UnsupportedError(f"the arguments of {found.form.latex} are not all written out")
+    if (slope := _one_sided(scope, found)) is not None:
+        return slope
     meaning = definition_for(scope, found)
     if found.primes or (meaning is not None and _is_scalar_map(scope, meaning[0])) or meaning is None:
         if len(found.arguments) == 1 and not found.is_density:
@@ -223,6 +236,21 @@ def applied(scope: Scope, found: Application) -> Term:
     indices |= matching(scope, definition.form, found.form) or {}
     value = written_out(scope, definition, body_of(scope, definition), indices, values)
     return value if indices or found.separators else labelled(found.form, value, *values.values())
+
+
+def _one_sided(scope: Scope, found: Application) -> Term | None:
+    """f′(x; d), f′₊(x) and f′₋(x), for a function that is left unspecified."""
+    ident = found.form.ident
+    sign = {"_{+}": 1, "_{-}": -1}.get(ident.label) if not found.separators else None
+    plain = ident._replace(label="") if sign else ident
+    if found.primes != 1 or not (sign or found.separators == (";",)) or any(visible(scope, plain)):
+        return None
+    point = scope.value(found.arguments[0])
+    point, along = algebra.alike(scope, "move", point, as_term(sign) if sign else scope.value(found.arguments[1]))
+    variable = dummy(scope, point)
+    value = unspecified(scope, Application(found.form._replace(ident=plain), 0, found.bracket), [variable])
+    slope = apply("directional", variable, value, point, along)
+    return -slope if sign == -1 else slope
 
 
 def _values(scope: Scope, found: Application) -> list[Term]:

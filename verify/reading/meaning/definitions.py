@@ -9,8 +9,8 @@ from verify.reading.context.state import Definition
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form, Ident
-from verify.reading.notation.rewriting import reindexed
-from verify.reading.syntax.tree import Node
+from verify.reading.notation.rewriting import is_dots, reindexed
+from verify.reading.syntax.tree import Node, walk
 
 
 def visible(scope: Scope, ident: Ident) -> Iterator[Definition]:
@@ -44,6 +44,11 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
     if not candidates or (candidates[0].solved and not scope.stance.substituting):
         return None
     newest, name = candidates[0], candidates[0].form.latex
+    if _is_unrelated(scope, newest):
+        trust = Trust.ALWAYS if scope.context.names(newest.bodies[0]) else Trust.NEVER
+        earlier = Option(True, "names keep their meanings from an earlier section", 0.2, trust)
+        if not scope.choices.choose(("earlier meanings", trust), [Option(False), earlier]):
+            return None
     options: list[Option[Definition | None]] = [Option(newest)]
     for older in candidates[1:]:
         if older.bodies != newest.bodies and not older.solved:
@@ -64,6 +69,17 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
     if choice is None and not newest.solved:
         scope.unsure.append(f"the definition of {name} on {newest.where} could not be used")
     return choice
+
+
+def _is_unrelated(scope: Scope, definition: Definition) -> bool:
+    """A plain letter, defined in an earlier section in terms that the link has nothing to do with."""
+    context, ident = scope.context, definition.form.ident
+    if definition.section == context.section or definition.parameters or ident.is_decorated or ident.is_word:
+        return False
+    if scope.expanding or any(map(is_dots, walk(definition.bodies[0]))):
+        return False
+    letters = {name.letter for name in context.names(*scope.written)} - {ident.letter}
+    return not letters & {name.letter for name in context.names(definition.bodies[0])}
 
 
 def _is_forgotten(scope: Scope, definition: Definition) -> bool:

@@ -8,7 +8,7 @@ from derivations.terms import Term, apply, as_term, det, exp, expm, maximum, nor
 from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
-from verify.reading.meaning.matrices import listed_vector, transposed_list
+from verify.reading.meaning.matrices import by_entries, listed_vector, transposed_list
 from verify.reading.meaning.names import named_value, position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import limit, reaching, series
@@ -136,6 +136,9 @@ def _scripted(scope: Scope, node: Script) -> Term:
     if isinstance(base, Group) and isinstance(base.body, Items) and base.open in "([" and node.sub is None:
         if sup is not None and _is_transposition(sup) and set(base.body.separators) == {","}:
             return transposed_list(scope, base.body)
+    if isinstance(base, Group) and base.open in "([" and isinstance(node.sub, Items | Chain) and sup is None:
+        if (table := by_entries(scope, base.body, node.sub)) is not None:
+            return table
     if isinstance(base, Group) and base.open in "‖|" and node.sub is not None:
         value = _norm(scope, scope.value(base.body), spell(node.sub))
     elif isinstance(base, Call) and base.function in ("log", "ln") and isinstance(sup, Number) and node.sub is None:

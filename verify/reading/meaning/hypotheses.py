@@ -26,6 +26,7 @@ from verify.reading.meaning.choices import MisfitError, Option, ReadingError
 from verify.reading.meaning.conditions import condition
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
+from verify.reading.notation.functions import CONVEXITY, is_about_function
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import is_dots, listed
 from verify.reading.syntax.tree import Chain, Group, Name, Node
@@ -115,6 +116,8 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
     """Those that speak only of what the link uses. One that cannot be read makes a failure doubtful."""
     used, free = used_names(scope), set(scope.free_indices.values())
     for hypothesis in hypotheses:
+        if hypothesis.property in CONVEXITY or is_about_function(hypothesis.subject):
+            continue  # read by `properties`
         names = scope.context.names(hypothesis.subject)
         keys = scope.context.evidence_of(hypothesis.subject).present
         if any(key.pattern and not key.is_family and not scope.evidence.has(key) for key in keys):

@@ -1,6 +1,7 @@
 """Vectors and matrices that are written out, in entries, in blocks or with dots."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from derivations.terms import Term, as_term, eq, filled, indicator, ne
 from verify import limits
@@ -10,8 +11,8 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, counter
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.dots import Run, Square, row_items, run, square, trimmed
-from verify.reading.notation.rewriting import is_dots
-from verify.reading.syntax.tree import Items, Matrix, Missing, Node, Number
+from verify.reading.notation.rewriting import is_dots, listed
+from verify.reading.syntax.tree import Items, Matrix, Missing, Name, Node, Number
 
 _UNCLEAR = "the pattern of the dots is not clear"
 
@@ -50,6 +51,24 @@ def matrix(scope: Scope, node: Matrix) -> Term:
     return _stack(scope, "vstack", items)
 
 
+def by_entries(scope: Scope, entry: Node, marks: Node) -> Term | None:
+    """[aᵢⱼ] with the subscript i = 1, …, m; j = 0, …, n. None if the subscript is no such thing."""
+    flat = [part for mark in listed(marks) for side in getattr(mark, "sides", (mark,)) for part in listed(side)]
+    spans = [flat[at : at + 4] for at in range(0, len(flat), 4)]
+    if len(flat) not in (4, 8):
+        return None
+    indices: list[Term | None] = []
+    with ExitStack() as bound:
+        for letter, low, dots, high in spans:
+            if not isinstance(letter, Name) or not is_dots(dots):
+                return None
+            indices.append(index := counter(scope, letter, Limits(low, high)))
+            bound.enter_context(scope.indexing(letter.text, index))
+        value = scope.value(entry)
+    row, col = (*indices, None)[:2]
+    return algebra.built(scope, row, col, value) if value.is_scalar else None
+
+
 def _blocks(scope: Scope, rows: Sequence[Sequence[Node]]) -> Term:
     """A 0 among blocks is as large as its row and column need."""
     if len({len(row) for row in rows}) > 1 or any(isinstance(cell, Missing) for row in rows for cell in row):
@@ -72,6 +91,9 @@ def _stack(scope: Scope, op: str, items: Sequence[Node]) -> Term:
         length = scope.sizes.unknown(scope.occurrence("constant list"))
         column = scope.value(items[0]) * filled("ones", scope.sizes.shape(length, ONE))
         return column if op == "vstack" else column.T
+    if pattern is None and len(items) > 3 and is_dots(items[-2]) and not any(map(is_dots, items[:-2])):
+        if items[-3] == items[-1] and isinstance(items[-1], Number):  # (0, 1, …, 1)
+            return algebra.stacked(scope, op, [*map(scope.value, items[:-3]), _stack(scope, op, items[-3:])])
     if pattern is None:
         raise UnsupportedError(_UNCLEAR)
     blocks = [*map(scope.value, pattern.head), _run(scope, op, pattern), *map(scope.value, pattern.tail)]

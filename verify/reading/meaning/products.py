@@ -8,6 +8,7 @@ from derivations.terms import (
     Term,
     apply,
     cos,
+    derivative,
     det,
     diag,
     diagonal,
@@ -22,7 +23,7 @@ from derivations.terms import (
     trace,
 )
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import application, applied, bracket_of
+from verify.reading.meaning.applications import application, applied, bracket_of, dummy, entrywise
 from verify.reading.meaning.calculus import derivative_at
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.differentials import differential, is_differential
@@ -207,6 +208,8 @@ FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
 def call(scope: Scope, node: Call) -> Term:
     if isinstance(node.argument, Product) and (narrower := _narrower(scope, node, node.argument)) is not None:
         return scope.value(narrower)
+    if isinstance(node.sup, Mark) and node.sup.text == "'" and node.function in FUNCTIONS:
+        return _primed(scope, node)
     value = _called(scope, node)
     if node.sub is not None and node.function == "log":
         value = value / log(exp(1) if spell(node.sub) == "e" else scope.value(node.sub))
@@ -215,6 +218,15 @@ def call(scope: Scope, node: Call) -> Term:
     if isinstance(node.sup, Sum):
         raise UnsupportedError(f"the superscript on {node.function} may mean an inverse function")
     return value if node.sup is None else raised(scope, value, node.sup)
+
+
+def _primed(scope: Scope, node: Call) -> Term:
+    def slope(point: Term) -> Term:
+        variable = dummy(scope, point)
+        return derivative(FUNCTIONS[node.function](scope, variable), variable, scope.sizes.fresh(point))
+
+    argument = scope.value(node.argument)
+    return slope(argument) if argument.is_scalar else entrywise(scope, argument, slope)
 
 
 def _narrower(scope: Scope, node: Call, argument: Product) -> Node | None:

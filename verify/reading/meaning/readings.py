@@ -11,6 +11,7 @@ from verify.reading.context.state import Context, Definition, Hypothesis
 from verify.reading.meaning import calculus, conditions, expressions, matrices, products, series
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
 from verify.reading.meaning.hypotheses import conventional, moments, relevant
+from verify.reading.meaning.properties import of_functions
 from verify.reading.meaning.scope import Rule, Scope, Stance
 from verify.reading.meaning.sizes import Sizes
 from verify.reading.notation.kinds import Evidence, Kind
@@ -155,6 +156,7 @@ def _counted_late(scope: Scope) -> bool:
 def _one_pass(scope: Scope, task: Task) -> tuple[Term, tuple[Term, ...]]:
     try:
         term, given = task.build(scope)
+        given += of_functions(scope, task.hypotheses)
         given += (*relevant(scope, task.hypotheses), *moments(scope))
         scope.sizes.settle(scope.choices)
         _count_the_samples(scope)
@@ -212,7 +214,8 @@ def _worth_changing(question: Hashable, outcome: Reading | Failure) -> bool:
     blamed = {
         source.ident.letter.lower() for name in outcome.error.culprits for source in outcome.scope.sources.get(name, ())
     }
-    return not blamed or key.ident.letter.lower() in blamed
+    hidden = not outcome.error.culprits <= outcome.scope.sources.keys()  # a variable stands for other symbols
+    return hidden or not blamed or key.ident.letter.lower() in blamed
 
 
 def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMPTS) -> Iterator[Reading | Failure]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 from derivations.terms import ShapeError, Size, Term, as_size
@@ -15,7 +15,7 @@ from verify.reading.meaning.sizes import Sizes
 from verify.reading.notation.kinds import Evidence, Kind
 from verify.reading.notation.names import Alphabet, Form, Ident, Key
 from verify.reading.notation.rewriting import NOWHERE
-from verify.reading.syntax.tree import Node
+from verify.reading.syntax.tree import Node, Number
 
 Rule = Callable[["Scope", Any], Term]
 
@@ -58,6 +58,8 @@ class Scope:
     layouts: int = 0  # derivatives whose layout is a convention
     occurrences: Counter[Hashable] = field(default_factory=Counter)
     work: int = 0
+    memo: dict[Hashable, Term] | None = None  # shared by the copies of a finished pass, which looked as `settled` says
+    settled: tuple[int, int, int] | None = None
     written: Sequence[Node] = ()  # all that is being read
     sides: dict[Node, Term] = field(default_factory=dict)  # the values of the link's own sides
 
@@ -66,6 +68,17 @@ class Scope:
         return self.context.alphabet
 
     def value(self, node: Node) -> Term:
+        if self.memo is None or self.expanding or isinstance(node, Number):
+            return self._value(node)
+        key = node, *self.indices.items(), *self.bound.items()
+        if (known := self.memo.get(key)) is None:
+            before = self.sizes.progress, len(self.symbols), len(self.free_indices)
+            known = self._value(node)
+            if before == (self.sizes.progress, len(self.symbols), len(self.free_indices)) == self.settled:
+                self.memo[key] = known
+        return known
+
+    def _value(self, node: Node) -> Term:
         if self.expanding:
             self.charge(1)
         try:
@@ -95,18 +108,16 @@ class Scope:
 
     def resumed(self) -> "Scope":
         """A copy in which an edited side can be read without reading the rest again."""
-        kept = {
-            slot.name: copy(getattr(self, slot.name)) for slot in fields(self) if slot.name not in ("context", "stance")
-        }
-        kept |= {
-            "sizes": self.sizes.copy(),
-            "choices": self.choices.copy(),
-            "evidence": self.evidence.copy(),
-            "work": 0,
-        }
-        return Scope(
-            self.context, self.stance, **kept | {"sources": {name: set(keys) for name, keys in self.sources.items()}}
-        )
+        if self.memo is None:
+            self.memo, self.settled = {}, (self.sizes.progress, len(self.symbols), len(self.free_indices))
+        other = copy(self)
+        for slot in ("counts", "free_indices", "expanded", "symbols", "summed", "conventions", "notes", "unsure"):
+            setattr(other, slot, copy(getattr(self, slot)))
+        other.sizes, other.choices, other.evidence = self.sizes.copy(), self.choices.copy(), self.evidence.copy()
+        other.sources = {name: set(keys) for name, keys in self.sources.items()}
+        other.sides, other.unspecified, other.occurrences = dict(self.sides), set(self.unspecified), self.occurrences.copy()
+        other.work = 0
+        return other
 
     def size(self, node: Node) -> Size:
         """The value of a limit or a dimension. Its names are sizes from here on."""

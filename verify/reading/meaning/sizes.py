@@ -40,6 +40,10 @@ class Sizes:
         other.__dict__.update({slot: copy(value) for slot, value in self.__dict__.items()})
         return other
 
+    @property
+    def progress(self) -> int:
+        return self.changes + len(self._unknowns)
+
     def begin_pass(self) -> None:
         self._reaches: list[tuple[Size, Size, Size, bool]] = []
         self._open: dict[Term, Size] = {}
@@ -178,6 +182,8 @@ class Sizes:
             if (spare.is_number and spare < 0) or lowest < self.origin(size):
                 raise MisfitError(f"an index runs from {lowest} to {high} over {size} entries")
             if not spare.is_nonnegative and not high.is_number and all(s.is_positive for s in spare.free_symbols):
+                if getattr(choices.taken.get("declared sizes"), "answer", False):
+                    raise MisfitError(f"an index runs to {high} over {size} entries")
                 self.bounds.append(from_size(high) <= from_size(last))
 
 

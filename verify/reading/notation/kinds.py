@@ -21,6 +21,7 @@ from verify.reading.syntax.tree import (
     walk,
 )
 
+_DOTTED = {("w", "x"), (r"\theta", "x"), (r"\beta", "x")}  # pairs whose · is an inner product
 CALLED = "()"  # ends the pattern of a key that stands for a function's values
 
 
@@ -163,6 +164,9 @@ class Evidence:
                 continue
             left, right = self.alphabet.form(first), self.alphabet.form(second)
             rest = node.factors[at + 2 :]
+            if node.operators[at] == "cdot" and left and right and (left.latex, right.ident.letter) in _DOTTED:
+                self._mark(left.key, Sign.INDEXED)
+                self._mark(right.key, Sign.INDEXED)
             if left is not None and left.ident.is_capital and self._is_array(second):
                 self._capitals(first)
             after_matrix = left is not None and left.ident.is_capital and self._is_array(first)

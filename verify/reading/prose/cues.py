@@ -152,6 +152,8 @@ ATTRIBUTES = {
         r"orthonormal columns|unit(?= vectors?)|unit (?:length|norm)|orthonormal(?= matri)", "单位(?=向量)|列正交"
     ),
     "orthogonal": pattern(r"orthogonal(?! (?:to|with|proj|comp|col|row))", "正交(?=矩?阵)"),
+    "strictly convex": pattern(r"strictly convex", "严格凸"),
+    "convex": pattern(r"(?<!strongly )(?<!quasi-)(?<!log-)convex(?! (?:set|hull|comb|cone|conj|opt|prob))", "(?<!强)凸(?=函数)"),
     "idempotent": pattern(r"idempotent", "幂等"),
     "a projection": pattern(r"orthogonal project(?:ion|or)(?= matri|\W*$)"),
     "strictly lower triangular": pattern(r"strictly lower[- ]triangular", "严格下三角"),

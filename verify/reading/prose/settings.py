@@ -48,6 +48,12 @@ def _lead(sentence: Sentence, place: int) -> str:
     return text
 
 
+def _is_spent(lead: str) -> bool:
+    """In "for x > 0 the loss is", the cue belongs to the formula in between."""
+    _, inline, rest = lead.rpartition(INLINE)
+    return bool(inline) and cue_of(rest + DISPLAY) is Cue.NONE and not re.search(r"\b(?:and|or)\W*$|且", rest)
+
+
 def setting_of(sentence: Sentence, place: int) -> Setting:
     text, display = sentence.text, sentence.text[place] == DISPLAY
     alone = sentence.starts_paragraph and sentence.ends_paragraph and not re.search(r"\w", text)
@@ -61,6 +67,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         clause += " " + sentence.after.partition(DISPLAY)[0]
     nearby = sentence.before[-_WINDOW:].rpartition(DISPLAY)[2]
     cue = cue_of(lead + text[place])
+    if cue in (Cue.CASE, Cue.ASSUME) and display and _is_spent(lead):
+        cue = Cue.NONE
     if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail):
         cue = Cue.CASE
     return Setting(
@@ -79,6 +87,15 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
     )
 
 
+def _leads_on(text: str, place: int) -> bool:
+    """Whether a condition after a formula belongs to the next one, as in "when i = j: …"."""
+    clause, display, _ = text[place + 1 :].partition(DISPLAY)
+    last = clause.rpartition(INLINE)[2]
+    joins = _OPENS_DEFINITION.search(last) or re.search(r"\b(?:and|or|but|while|whereas)\b|而|否则", last)
+    explains = re.match(r"\W*(?:where|here|其中|这里|式中)", clause, re.IGNORECASE)
+    return bool(display) and not joins and not explains
+
+
 def reading_order(sentence: Sentence) -> list[int]:
     """What follows a formula under "where" or "if" is taken before it."""
     places, text = sentence.places, sentence.text
@@ -92,7 +109,7 @@ def reading_order(sentence: Sentence) -> list[int]:
             and sentence.formulas[at - 1].links
             and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap))
         ):
-            host = len(order) - 1
+            host = None if _leads_on(text, places[at - 1]) else len(order) - 1
         continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or cues.CONTINUING.fullmatch(gap)
         if host is not None and (not continues or cue_of(gap) in (Cue.DERIVE, Cue.REWRITE)):
             host = None
