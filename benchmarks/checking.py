@@ -9,6 +9,7 @@ The documents are read from ../shared; `notes` also needs the `benchmarks` extra
 import argparse
 import csv
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -47,25 +48,31 @@ Row = tuple[str, str, str]  # what, measured, target
 
 class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+        return f"{self.seconds:.2f} s ({self.processor_seconds:.2f} s of processor time), {self.megabytes:.0f} MB"
+
+
+def resident(process: psutil.Process) -> int:
+    memory = process.memory_full_info()
+    return getattr(memory, "pss", memory.rss)
 
 
 def cost(call: list[object]) -> Cost:
-    """Wall time, and the peak of the memory of all its processes together, sampled every 20 ms."""
-    start, peak = time.perf_counter(), 0
+    """Times, and the peak memory of all its processes together (shared pages counted once), sampled every 50 ms."""
+    start, spent, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     with psutil.Popen(list(map(str, call)), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             try:
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
-                process.wait(0.02)
-            except (psutil.NoSuchProcess, psutil.TimeoutExpired):
+                peak = max(peak, sum(resident(each) for each in (process, *process.children())))
+                process.wait(0.05)
+            except psutil.Error:
                 continue
         if process.wait() not in (0, 1):
             sys.exit(f"{call[:5]} exited {process.wait()}")
-    return Cost(time.perf_counter() - start, peak / 1e6)
+    return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - spent, peak / 1e6)
 
 
 def median_cost(call: list[object], runs: int = 3) -> Cost:
@@ -100,7 +107,8 @@ def corpus() -> Iterator[Row]:
         for row in csv.DictReader(sources, delimiter="\t"):
             calls[row["repo"]] += ["--macros"] * ("macro file" in row["credit"]) + [SHARED / "corpus" / row["file"]]
     costs = [cost([*CHECK, *words]) for words in calls.values()]
-    total = Cost(sum(each.seconds for each in costs), max(each.megabytes for each in costs))
+    seconds, processor_seconds, megabytes = zip(*costs, strict=True)
+    total = Cost(sum(seconds), sum(processor_seconds), max(megabytes))
     yield f"the corpus in {len(costs)} calls, with macro files", str(total), ""
 
 

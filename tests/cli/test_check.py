@@ -117,7 +117,7 @@ def test_settings(project, verify, wrong):
     project({"pyproject.toml": settings, "macros.tex": r"\def\T{^\top}", **files})
     call = verify(*JSON, "notes")
     assert (call.files, call.verdicts) == (["notes/a.md"], ["proved"])
-    assert verify("check", "notes/old-1.md").status == 1
+    assert verify("check", "notes/old-1.md").status == verify("check", "notes/drafts").status == 1
     assert verify("check", "--force-exclude", "notes/old-1.md").status == 0
 
 

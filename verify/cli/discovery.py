@@ -44,11 +44,13 @@ class Request:
         finder = SettingsFinder()
         jobs: dict[str, Job] = {}
         for path in self.paths:
+            if self.force_exclude and finder.of(path).excludes(path):
+                continue
             if os.path.isdir(path):
                 found = _without_included([self._job(finder, *entry) for entry in _walk(path, finder)])
                 found = found or [self._job(finder, path, f"{path}: no Markdown, LaTeX or notebook files to check")]
             else:
-                found = [] if self.force_exclude and finder.of(path).excludes(path) else [self._job(finder, path)]
+                found = [self._job(finder, path)]
             for job in found:
                 jobs.setdefault(os.path.abspath(job.path), job)
         return list(jobs.values())
@@ -70,11 +72,12 @@ def is_report(path: str) -> bool:
 def _walk(top: str, finder: SettingsFinder) -> Iterator[tuple[str, str]]:
     """Each document with no problem, and each folder that cannot be listed with its own. Python files are left out."""
     failures: list[OSError] = []
+    is_asked_for = finder.of(top).excludes(top)
     for folder, folders, names in os.walk(top, onerror=failures.append):
         paths = {name: os.path.join(folder, name) for name in sorted(folders + names) if not name.startswith(".")}
         if top == os.curdir:
             paths = {name: os.path.normpath(path) for name, path in paths.items()}
-        kept = {name: path for name, path in paths.items() if not finder.of(path).excludes(path)}
+        kept = {name: path for name, path in paths.items() if is_asked_for or not finder.of(path).excludes(path)}
         subfolders = set(folders)
         folders[:] = [name for name, path in kept.items() if name in subfolders and _is_authors(name, path)]
         yield from ((path, "") for path in kept.values() if _is_document(path, top))

@@ -46,7 +46,7 @@ def _belongs(result: Result, job: Job) -> bool:
     path = result.place.source.path if result.place else job.path
     if path == job.settings.path:
         return result.outcome.verdict is not Verdict.ASSUMED
-    return path == job.path or not job.settings.excludes(path)
+    return path == job.path or job.settings.excludes(job.path) or not job.settings.excludes(path)
 
 
 @contextmanager
@@ -63,12 +63,26 @@ def checking(jobs: Sequence[Job], workers: int | None) -> Iterator[Iterator[Chec
     pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
     try:
         # The longest first, so that no core is left with a long file at the end.
-        futures = {job.path: pool.submit(check_file, job) for job in sorted(documents, key=_size, reverse=True)}
+        with _interrupts_held():
+            futures = {job.path: pool.submit(check_file, job) for job in sorted(documents, key=_size, reverse=True)}
         yield (_outcome(job, futures[job.path]) if job.path in futures else check_file(job) for job in jobs)
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         pool.shutdown()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl-C must not reach a new worker before it has had time to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _outcome(job: Job, future: Future[Checked]) -> Checked:

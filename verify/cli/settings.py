@@ -57,6 +57,8 @@ class SettingsFinder:
 
 def _read(path: str) -> Settings | None:
     text = load(path, "utf-8").text
+    if "verify" not in text:  # another tool's file, or a template of one, need not be valid
+        return None
     try:
         tools = tomllib.loads(text).get("tool")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
