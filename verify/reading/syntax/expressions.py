@@ -125,7 +125,7 @@ def _is_parted(between: Sequence[Lexeme], before: Sequence[Lexeme]) -> bool:
 
 def _check_depth(depth: int, where: Span) -> None:
     if depth > NESTING:
-        raise Stop(f"the formula is nested more than {NESTING} deep", where, "limit")
+        raise Stop(f"the formula is past the nesting limit of {NESTING}", where, "limit")
 
 
 class _Parser:

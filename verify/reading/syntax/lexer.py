@@ -52,7 +52,7 @@ class _Lexer(Cursor):
     def read(self) -> list[Lexeme]:
         if self.depth > NESTING and self.at < self.end:
             span = cover(self.tokens.spans[self.at], self.tokens.spans[self.end - 1])
-            return [error(f"the formula is nested more than {NESTING} deep", span, "limit")]
+            return [error(f"the formula is past the nesting limit of {NESTING}", span, "limit")]
         while self.at < self.end:
             self.first = self.at
             self.step()
