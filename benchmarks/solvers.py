@@ -201,7 +201,7 @@ JOBS = [
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("words", nargs="*", help="run only the jobs whose name, such as 'lasso path 500×5000', has all")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--order", choices="CF", default="C", help="the memory layout of X")
     options = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn|celer|skglm|numba")

@@ -1,6 +1,6 @@
 """Fit data several times larger than the memory of a Dask cluster, and print a Markdown table.
 
-    python benchmarks/solvers_dask.py [--gigabytes 6]
+    python benchmarks/solvers_dask.py [--gigabytes 4]
 
 The rows are generated block by block on the workers, so the time includes making them. The first row of the table,
 a column sum, shows what that alone costs. Spilling to disk is switched off.
@@ -38,7 +38,7 @@ def measure(client, job, baseline=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--gigabytes", type=float, default=6, help="the size of X")
+    parser.add_argument("--gigabytes", type=float, default=4, help="the size of X")
     rows = int(parser.parse_args().gigabytes * 1e9 / (8 * COLUMNS))
     rng = da.random.default_rng(0)
     X = rng.standard_normal((rows, COLUMNS), chunks=(BLOCK_ROWS, COLUMNS))

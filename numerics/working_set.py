@@ -17,8 +17,8 @@ STAGE = 0.5
 # A column joins the working set when its correlation is expected to reach this share of the penalty.
 NEARLY = 0.9
 MOST_COLUMNS = 4000
-# Every this-many-th row of a tall X is enough to guess the support, if that leaves a few rows for each column.
-SAMPLING = 10
+# One run of rows in this many is enough to guess the support, if that leaves a few rows for each column.
+SAMPLING, RUN = 10, 100
 # Below this Cholesky pivot the Gram matrix has lost digits, which refinement on the columns themselves restores.
 WEAK_PIVOT = 0.05
 
@@ -62,11 +62,12 @@ class WorkingSet:
         design = self.design
         if design.m < 2 * SAMPLING * design.n or design.n < 100 or lam > STAGE * self.lam or sparse.issparse(design.Z):
             return False
-        rows = slice(None, None, SAMPLING)
-        X = design.Z[rows] - np.outer(design.root[rows], design.offset)
-        sample = Design(Data(X, design.y[rows], None, False))
-        solver = WorkingSet(LassoProblem(sample, self.problem.ridge / SAMPLING), self.budget)
-        w, _ = next(solver.descend(np.array([NEARLY * lam / SAMPLING])))
+        # Runs of rows, not single ones, so that the sample is quick to read in either memory order.
+        runs = [slice(first, first + RUN) for first in range(0, design.m, RUN * SAMPLING)]
+        X, y = (np.concatenate([whole[run] for run in runs]) for whole in (design.Z, design.y))
+        sample, share = Design(Data(X, y, None, design.intercept)), len(y) / design.m
+        solver = WorkingSet(LassoProblem(sample, self.problem.ridge * share), self.budget)
+        w, _ = next(solver.descend(np.array([NEARLY * lam * share])))
         self._admit(np.flatnonzero(w * self.outside))
         return True
 
