@@ -132,7 +132,8 @@ class _Composer:
     def _mistakes(self, lesson: Lesson, answered: bool, prefix: str = "") -> Iterator[Block]:
         for entry, _ in self.checked.values():
             if entry.expected == "fails" and entry.uses[0] == lesson.entry and not lesson.title:
-                blocks = [*Teller(self.scope.copy(), self._unnumbered).mistake(self.items[entry.id], answered)]
+                with self.scope.aside() as inside:
+                    blocks = [*Teller(inside, self._unnumbered).mistake(self.items[entry.id], answered)]
                 if not answered:
                     blocks.append(Paragraph("*Say why, and find the smallest case that shows it.*"))
                 yield Mistake(entry.title, prefix + entry.id, tuple(blocks))

@@ -1,10 +1,13 @@
 """What the reader has been told so far, so that every name is introduced before it is used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from derivations.terms import Shape, Term, from_size, same
 from verify.notes.prose import listed
+
+_UNIT = "a standard basis vector"
 
 
 def space(shape: Shape) -> str:
@@ -44,10 +47,15 @@ class Scope:
     declared: dict[str, str] = field(default_factory=dict)
     defined: dict[str, Term] = field(default_factory=dict)
 
-    def copy(self) -> "Scope":
-        return Scope(dict(self.declared), dict(self.defined))
+    @contextmanager
+    def aside(self) -> Iterator["Scope"]:
+        """For a box, which a reader may read or skip: afterwards only what holds either way is known."""
+        inside = Scope(dict(self.declared), dict(self.defined))
+        yield inside
+        self.declared = dict(self.declared.items() & inside.declared.items())
+        self.defined = dict(self.defined.items() & inside.defined.items())
 
-    def declare(self, terms: Iterable[Term]) -> str:
+    def declare(self, terms: Sequence[Term]) -> str:
         """A sentence that gives the shapes of the symbols which are new, or had another shape when last seen."""
         symbols: dict[str, Term] = {}
         for term in terms:
@@ -62,7 +70,14 @@ class Scope:
         fixed = [f"${declaration(symbol)}$" for symbol in new if symbol.op != "random"]
         random = [f"${declaration(symbol)}$" for symbol in new if symbol.op == "random"]
         sentences = [f"Let {listed(fixed)}."] if fixed else []
-        return " ".join(sentences + ([f"Let {listed(random)} be random."] if random else []))
+        sentences += [f"Let {listed(random)} be random."] if random else []
+        units = [
+            part for term in terms for part in term.walk() if part.op == "column" and part.args[0].op == "identity"
+        ]
+        if units and self.declared.get("e") != _UNIT:
+            self.declared["e"] = _UNIT
+            sentences.append(f"As usual, ${units[0].latex()}$ is {_UNIT}, zero but for a single 1.")
+        return " ".join(sentences)
 
     def undefined(self, terms: Iterable[Term]) -> list[Term]:
         """The names in the terms that have no definition yet, each after those that it needs."""

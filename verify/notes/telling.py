@@ -74,7 +74,7 @@ class Teller:
         if isinstance(told[0].part, Definition):  # its hypotheses may speak of what it is about to define
             names = {item.part.term.name for item in told if isinstance(item.part, Definition)}
             standing = [fact for fact in standing if not _mentions(told, fact, names)]
-        declared = self.scope.declare(term for item in told for term in item.terms)
+        declared = self.scope.declare([term for item in told for term in item.terms])
         assumed = f"In this section assume that {listed(map(spoken, standing))}." if standing else ""
         if setting := " ".join(filter(None, (opening, declared, assumed))):
             yield Paragraph(f"**Setting.** {setting}")
