@@ -144,3 +144,7 @@ def test_an_input_is_never_written_over_by_any_name(tmp_path):
     with pytest.raises(OutputError, match="is an input"):
         write_atomically(tmp_path / "link.md", "report", [source])
     assert source.read_text() == "notes"
+
+
+def test_no_command_name_is_shown_in_place_of_its_symbol():
+    assert "\\" not in mathml(r"\arg\min_w \symbf{w} \mathbbm{1} \label{a} \notag")

@@ -14,6 +14,7 @@ _RESPELLINGS = (
     (r"\\(begin|end)\{(?:aligned|align\*?|gathered)\}", r"\\\1{split}"),
     (r"\\(?:label|tag\*?)\{[^{}]*\}|\\(?:nonumber|notag)\b", ""),
     (r"\\(?:symbf|pmb)\b", r"\\boldsymbol"),
+    (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
     (r"\\mathbbm\b", r"\\mathbb"),
 )
 # No `href`, `style`, `class` or colour: a formula may not link, hide or restyle anything.
