@@ -124,6 +124,12 @@ TWINS = {
         all_of(eq(T.expect(HAT * y), x), eq(var(HAT * y), s**2 * (X.T * X).inv())),
         eq(T.expect(norm(noise) ** 2 * noise), 0),
     ),
+    "moments by entry": (
+        [forall(i, eq(T.expect(noise[i] - t), 0)), forall(i, eq(T.expect((2 * noise[i]) ** 2), 4 * (s**2 + t**2)))],
+        eq(T.trace(var(noise)), m * s**2),
+        eq(var(noise), s**2 * T.identity(m)),
+    ),
+    "bounded outcomes": ([s <= U, U <= t], var(U) <= (t - s) ** 2 / 4, var(U) <= (t - s) ** 2 / 8),
     "dependence": (
         [eq(var(U), s**2), eq(var(V), t**2)],
         eq(var(U + V), s**2 + t**2 + 2 * T.covariance(U, V)),
@@ -159,6 +165,11 @@ def test_a_counterexample_is_small_and_really_is_one():
     assert example.values == {"m": "1", "n": "2", "X": [["1", "1"]], r"\lambda": "1"}
     assert (example.left, example.right) == ("3", "4")
     assert evaluate(statement, {m: 1, n: 2, X: [1, 1], lam: 1}) is Truth.FALSE
+
+
+def test_a_function_is_shrunk_too():
+    example = check(Claim(eq(T.derivative(f(t), t), f(t + 1) - f(t)), [T.convex(f(t), t)])).counterexample
+    assert (example.values, example.left, example.right) == ({"t": "0", "f": "u ↦ u^2"}, "0", "1")
 
 
 def test_irrational_values_are_marked():

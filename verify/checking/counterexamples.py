@@ -59,9 +59,11 @@ def _joined(terms: Sequence[tuple[Value, str]]) -> str:
 
 def _formula(ridges: Sequence[Ridge], inputs: int) -> str:
     names = ["u"] if inputs == 1 else [f"u{k + 1}" for k in range(inputs)]
-    forms = [(r, _joined([*zip(entries(r.form), [*names, ""], strict=True)])) for r in ridges]
-    body = _joined([(r.weight, _PROFILES[r.profile].format(form)) for r, form in forms if form != "0"])
-    return f"{', '.join(names)} ↦ {body}"
+    terms = []
+    for ridge in ridges:
+        form = _joined([*zip(entries(ridge.form), [*names, ""], strict=True)])
+        terms.append((ridge.weight, _PROFILES[ridge.profile].format(form).replace(f"({form})", form, form in names)))
+    return f"{', '.join(names)} ↦ {_joined(terms)}"
 
 
 def _culprit(statement: Term, scope: Scope) -> tuple[Term, Scope, list[Term]]:

@@ -1,15 +1,18 @@
 """Making a counterexample small enough to check by hand: first by ascending shape, then entry by entry."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice, product
 
 from flint import fmpq
 
 from derivations.terms import Term
 from verify.checking.drawing import Point, Recipe, Sampler, Style
+from verify.checking.drawing.sampler import Starts
 from verify.checking.evaluator import LimitExceeded, Scope, Truth, Undefined, Value
 from verify.checking.evaluator.algebra import submatrix
 from verify.checking.evaluator.arithmetic import ONE, ZERO, dimensions, entries, is_exact, shaped_like
+from verify.checking.evaluator.functions import Ridge, RidgeSum
 from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.scope import compiled_dimensions, slot
 
@@ -31,20 +34,29 @@ class _Shrinker:
 
     def _complexity(self, point: Point) -> tuple[int, int]:
         items = [item for symbol in self.sampler.symbols for item in entries(point[symbol])]
-        return len(items) + sum(int(point[size].p) for size in self.sampler.discrete.sizes), sum(map(_weight, items))
+        extent = len(items) + sum(int(point[size].p) for size in self.sampler.discrete.sizes)
+        functions = [point.values[slot(name)] for name in self.sampler.functions]
+        ridges = [ridge for function in functions for ridges in function.used.values() for ridge in ridges]
+        items += [item for ridge in ridges for item in (ridge.weight, *entries(ridge.form))]
+        return extent, sum(map(_weight, items))
+
+    def _starts(self) -> dict[Term | str, Value]:
+        starts: dict[Term | str, Value] = {name: self.best.values[slot(name)] for name in self.sampler.functions}
+        starts.update((symbol, self.best[symbol]) for symbol in self.sampler.drawn if is_exact(self.best[symbol]))
+        return starts
 
     def _chosen(self) -> dict[Term, int]:
         return {s: int(self.best[s].p) for s in self.sampler.symbols if s.op in ("size", "index")}
 
-    def _attempt(self, recipe: Recipe, chosen: Mapping[Term, int], starts: Mapping[Term, Value]) -> bool:
+    def _attempt(self, recipe: Recipe, chosen: Mapping[Term, int], starts: Starts) -> bool:
         self._attempts -= 1
         if self._attempts < 0:
             raise LimitExceeded("enough shrinking")
         point = self.sampler.build(recipe, chosen, starts, self._budget)
         if not point or point.truth is not Truth.TRUE or self._complexity(point) >= self._complexity(self.best):
             return False
-        try:
-            if not self._fails(point, self._budget):
+        try:  # a function shows its formula only once it has been called, so the complexity may have grown
+            if not self._fails(point, self._budget) or self._complexity(point) >= self._complexity(self.best):
                 return False
         except Undefined:
             return False
@@ -68,7 +80,7 @@ class _Shrinker:
                 chosen[size] -= 1
                 scope = Scope({slot(symbol): fmpq(value) for symbol, value in chosen.items()})
                 try:
-                    starts = {symbol: self._cropped(symbol, scope) for symbol in self.sampler.drawn}
+                    starts: Starts = {symbol: self._cropped(symbol, scope) for symbol in self.sampler.drawn}
                 except Undefined:
                     break
                 if not self._attempt(self.best.recipe, chosen, starts):
@@ -83,10 +95,32 @@ class _Shrinker:
     def simplify(self) -> None:
         for symbol in self.sampler.drawn:
             for place in range(-1, len(entries(self.best[symbol]))):
-                starts = {other: self.best[other] for other in self.sampler.drawn if is_exact(self.best[other])}
+                starts = self._starts()
                 for value in _simpler(self.best[symbol], place):
                     if self._attempt(self.best.recipe, self._chosen(), starts | {symbol: value}):
                         break
+
+    def prune(self) -> None:
+        """Drop or simplify the terms of each function."""
+        for name in self.sampler.functions:
+            while any(
+                self._attempt(self.best.recipe, self._chosen(), self._starts() | {name: function})
+                for function in _simpler_functions(self.best.values[slot(name)])
+            ):
+                continue
+
+
+def _simpler_functions(function: RidgeSum) -> Iterator[RidgeSum]:
+    used = [(key, k, ridges) for key, ridges in function.used.items() for k in range(len(ridges))]
+    yield from (function.changed(key, [*ridges[:k], *ridges[k + 1 :]]) for key, k, ridges in used)
+    for key, k, ridges in used:
+        yield from (function.changed(key, [*ridges[:k], new, *ridges[k + 1 :]]) for new in _simpler_ridges(ridges[k]))
+
+
+def _simpler_ridges(ridge: Ridge) -> Iterator[Ridge]:
+    yield from (replace(ridge, weight=weight) for weight in _simpler(ridge.weight, 0) if weight)
+    for place in range(ridge.form.nrows()):
+        yield from (replace(ridge, form=form) for form in islice(_simpler(ridge.form, place), 3))
 
 
 def _simpler(value: Value, place: int) -> Iterator[Value]:
@@ -114,7 +148,7 @@ def shrink(sampler: Sampler, point: Point, fails: Callable[[Point, Budget], bool
     """The simplest point found that satisfies the sampler's hypotheses and still fails."""
     shrinker = _Shrinker(sampler, point, fails)
     try:
-        for step in (shrinker.ascend, shrinker.crop, shrinker.simplify, shrinker.simplify):
+        for step in (shrinker.ascend, shrinker.crop, shrinker.simplify, shrinker.prune, shrinker.simplify):
             step()
     except LimitExceeded:
         pass  # the best so far stands

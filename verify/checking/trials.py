@@ -16,6 +16,7 @@ from verify.checking.obligations import hunts, obligations
 MAX_WORK = 600_000  # operations for one obligation, and `_WORK_PER_EXAMPLE` more for each example that counts
 _WORK_PER_EXAMPLE = 10_000
 _PATIENCE = 80  # draws, before hypotheses that none satisfied are given up
+_WORK_PER_ATTEMPT = 2_500  # and operations for each of those draws, on average
 _DRAWS_PER_EXAMPLE = 25
 _HIGH_PRECISION = 4096
 _GENERAL = 2
@@ -110,6 +111,8 @@ def _run(claim: Claim, examples: int, patience: int, most: int) -> Trial:
             trial.limit = trial.limit or f"the limit of {MAX_WORK:,} operations for one claim"
             break
         if number >= patience and not trial.examples and not trial.doubts:
+            break
+        if not trial.satisfied and trial.work > _WORK_PER_ATTEMPT * patience:
             break
     if trial.examples and not trial.reached and sampler.discrete.draw(recipe(0), sizes := Scope({}), {}):
         trial.attainable = max(trial.attainable, min(_generality(sampler, sizes.values), 1))

@@ -37,9 +37,14 @@ def bare(term: Term) -> Term:
     return term
 
 
+@lru_cache(maxsize=1 << 12)
+def _sort_key(symbol: Term) -> tuple[str, ...]:
+    return symbol.name, symbol.op, str(symbol.data), str(symbol.args)
+
+
 def ordered(symbols: Iterable[Term]) -> list[Term]:
     """In an order that is the same in every process."""
-    return sorted(symbols, key=lambda symbol: (symbol.name, symbol.op, str(symbol.data), str(symbol.args)))
+    return sorted(symbols, key=_sort_key)
 
 
 def _bounded(op: str, small: Term, large: Term) -> Term:

@@ -4,13 +4,12 @@ Where hypotheses speak of a symbol's mean or covariance, those become ordinary s
 are then laid out to have exactly these moments. Nothing makes two symbols independent.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
 
-from derivations.terms import Shape, Term, semidefinite, symbol
-from verify.checking.drawing.conditions import bare
+from derivations.terms import Shape, ShapeError, Term, as_term, covariance, filled, semidefinite, symbol
 from verify.checking.drawing.recipes import Recipe, Stream
 from verify.checking.evaluator import Scope, Undefined, Value
 from verify.checking.evaluator.algebra import submatrix
@@ -30,51 +29,65 @@ def covariance_of(variable: Term) -> Term:
     return symbol(f"\0covariance {variable.name}", Shape(rows, rows, (origin, origin)))
 
 
-def _part(term: Term) -> tuple[Term, Term | None] | None:
-    """(ε, None) for a random column ε, and (ε, i) for its entry i, counted from its origin."""
-    term = bare(term)
-    if term.op == "random" and term.shape.is_column:
-        return term, None
-    if term.op == "entry" and (whole := bare(term.args[0])).op == "random" and whole.shape.is_column:
-        return (whole, term.args[1]) if term.data == whole.shape.origin else None
-    return None
+def _linearly(term: Term, moment: Callable[[Term], Term]) -> Term:
+    """A moment that is linear in the term, taken inside one linear operation. Raises LookupError at any other."""
+    op, args = term.op, term.args
+    if op == "named":
+        return moment(args[0])
+    if op in ("add", "neg"):
+        return term.with_args(*map(moment, args))
+    if op == "sum":
+        return term.with_args(args[0], moment(args[1]))
+    if op == "mul" and not is_exposed(args[0]):
+        return in_moments(args[0]) * moment(args[1])
+    if op in ("mul", "div") and args[1].is_scalar and not is_exposed(args[1]):
+        return term.with_args(moment(args[0]), in_moments(args[1]))
+    raise LookupError
 
 
-def _mean(term: Term) -> Term | None:
-    if (part := _part(term)) is None:
-        return None
-    return mean_of(part[0]) if part[1] is None else mean_of(part[0])[part[1]]
+def _covariance(left: Term, right: Term, turned: bool = False) -> Term:
+    if not is_exposed(left) or not is_exposed(right):
+        return filled("zeros", covariance(left, right).shape)
+    if left.op == "entry" and left.args[0].shape.is_column:
+        return Term("row", (_covariance(left.args[0], right), left.args[1]), left.data[0])
+    if left.op != "random":
+        if left.op == "sum" and left.bound[0] in right.free:
+            raise LookupError
+        return _linearly(left, lambda part: _covariance(part, right))
+    if left == right:
+        return covariance_of(left)
+    if turned:
+        raise LookupError
+    return _covariance(right, left, True).T
 
 
-def _covariance(left: Term, right: Term) -> Term | None:
-    first, second = _part(left), _part(right)
-    if first is None or second is None or first[0] != second[0]:
-        return None
-    if first[1] is None or second[1] is None:
-        return covariance_of(first[0]) if first[1] is second[1] else None
-    return covariance_of(first[0])[first[1], second[1]]
-
-
-def _expectation(term: Term) -> Term | None:
+def _mean(term: Term) -> Term:
     """E uvᵀ = Cov(u, v) + (E u)(E v)ᵀ."""
-    term = bare(term)
-    if term.op == "pow" and term.args[1].op == "number" and term.args[1].data == 2:
-        left = right = term.args[0]
-    elif term.op == "mul" and (term.args[1].op == "transpose" or term.args[1].is_scalar):
-        left, right = term.args[0], term.args[1].args[0] if term.args[1].op == "transpose" else term.args[1]
-    else:
-        return _mean(term)
-    spread, first, second = _covariance(left, right), _mean(left), _mean(right)
-    return spread + first * second.T if spread and first and second else None
+    op, args = term.op, term.args
+    if not is_exposed(term):
+        return in_moments(term)
+    if op == "random" and term.shape.is_column:
+        return mean_of(term)
+    if op in ("entry", "transpose"):
+        return term.with_args(_mean(args[0]), *args[1:])
+    if op == "pow" and term.is_scalar and args[1] == as_term(2):
+        return _mean(args[0] * args[0])
+    if op == "mul" and all(map(is_exposed, args)) and (args[1].op == "transpose" or args[1].is_scalar):
+        left, right = args[0], args[1].args[0] if args[1].op == "transpose" else args[1]
+        return _covariance(left, right) + _mean(left) * _mean(right).T
+    return _linearly(term, _mean)
 
 
 def in_moments(term: Term) -> Term:
-    """With the first and second moments of each random column written as symbols."""
+    """With the first and second moments of each random column written as symbols, wherever linearity allows."""
     if not is_random(term):
         return term
-    found = _expectation(*term.args) if term.op == "expect" else None
-    found = _covariance(*term.args) if term.op == "covariance" else found
-    return found or term.with_args(*map(in_moments, term.args))
+    if term.op not in ("expect", "covariance"):
+        return term.with_args(*map(in_moments, term.args))
+    try:
+        return _mean(*term.args) if term.op == "expect" else _covariance(term.args[0], term.args[1])
+    except (LookupError, ShapeError):
+        return term
 
 
 def is_random(term: Term) -> bool:

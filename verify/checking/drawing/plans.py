@@ -47,7 +47,8 @@ def _cost(target: Term, shared: Sequence[Term], own: Sequence[Term]) -> float:
     rivalry = sum(1 if is_affine(leaf, target) else 6 if leaf.op == "eq" else 2 for leaf in rivals)
     wanted = sum(_entries(leaf.args[0].shape) for leaf in asked if leaf.op in EQUATIONS)
     others = len(asked) - 1 + 3 * (equations > 1 and wanted > _entries(target.shape))
-    return sum(_leaf_cost(leaf, target) for leaf in asked) + (equations and rivalry + 2 * others)
+    overworked = target.is_scalar and any(part.op == "forall" for part in shared)
+    return sum(_leaf_cost(leaf, target) for leaf in asked) + (equations and rivalry + 2 * others + 8 * overworked)
 
 
 def plans(symbols: Sequence[Term], hypotheses: Sequence[Term]) -> list[Plan]:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeAlias
 
 from derivations.terms import Claim, Term, conjuncts, substitute
 from verify.checking.drawing.conditions import definitions, flattened, ordered
@@ -17,6 +18,9 @@ from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.piecewise import Piecewise
 from verify.checking.evaluator.scope import Distribution, compiled_dimensions, slot
 from verify.checking.evaluator.truth import every
+
+# Values to start from in place of raw ones, by symbol or by the name of a function.
+Starts: TypeAlias = Mapping[Term | str, Value]
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class _Draft:
     """A point under construction. Its methods raise Undefined where it cannot be completed."""
 
     recipe: Recipe
-    starts: Mapping[Term, Value]
+    starts: Starts
     scope: Scope
     truth: Truth = Truth.TRUE
 
@@ -90,7 +94,8 @@ class Sampler:
     def _stage(self, hypotheses: Sequence[Term]) -> None:
         self._moments = Moments.of([*filter(is_random, hypotheses)], self._random)
         early = {moment(v) for v in self._moments.variables for moment in (mean_of, covariance_of)}
-        early.update(s for part in self._moments.hypotheses for s in part.free if s.op == "symbol")
+        on_outcomes = [*self._moments.hypotheses, *filter(is_exposed, hypotheses)]
+        early.update(s for part in on_outcomes for s in part.free if s.op == "symbol")
         late = [s for s in self.drawn if s not in early]
         due = [h for h in hypotheses if not is_exposed(h) and not h.free.isdisjoint(late)]
         first = [h for h in hypotheses if h not in due and not is_random(h) and not h.free.isdisjoint(early)]
@@ -110,10 +115,8 @@ class Sampler:
             self._points[recipe] = self.build(recipe, {}, {}, budget), budget.spent
         return self._points[recipe]
 
-    def build(
-        self, recipe: Recipe, chosen: Mapping[Term, int], starts: Mapping[Term, Value], budget: Budget
-    ) -> Point | None:
-        """With some sizes and indices chosen, and some symbols starting from given values in place of raw ones."""
+    def build(self, recipe: Recipe, chosen: Mapping[Term, int], starts: Starts, budget: Budget) -> Point | None:
+        """With some sizes and indices chosen, and some values to start from."""
         base = Scope({}, budget=budget)
         if not self.discrete.draw(recipe, base, chosen):
             return None
@@ -128,7 +131,7 @@ class Sampler:
     def _complete(self, draft: _Draft, turn: int) -> Point:
         scope, anchors = draft.scope, [draft.raw(symbol) for symbol in self._anchors]
         for name, traits in self.functions.items():
-            scope.values[slot(name)] = draw_function(name, traits, draft.recipe, anchors)
+            scope.values[slot(name)] = draft.starts.get(name) or draw_function(name, traits, draft.recipe, anchors)
         draft.follow(self._early[turn % len(self._early)])
         if self._random:
             probabilities, outcomes = self._moments.lay_out(scope, draft.recipe)

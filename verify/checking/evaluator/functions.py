@@ -48,6 +48,14 @@ class RidgeSum:
         self.used: dict[tuple[int, int], Sequence[Ridge]] = {}
         self._outputs: dict[tuple[int, int], _Output] = {}
 
+    def changed(self, key: tuple[int, int], ridges: Sequence[Ridge]) -> "RidgeSum":
+        """With other ridges for one (inputs, output)."""
+        known, supply = {**self.used, key: ridges}, self._ridges
+        return RidgeSum(
+            lambda *asked: known[asked] if asked in known else supply(*asked),
+            piecewise_quadratic=self.piecewise_quadratic,
+        )
+
     def _output(self, inputs: int, output: int) -> _Output:
         if (inputs, output) not in self.used:
             self.used[inputs, output] = self._ridges(inputs, output)
