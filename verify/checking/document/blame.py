@@ -17,7 +17,7 @@ from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Product
 from verify.repair import COMMON, Repair, Which, repair
 from verify.results import Outcome, Result, Verdict
 
-_ASSERT = "put `verify: assert` before the formula if it should hold as it stands, or state what it rests on with `verify: assume`"
+_ASSERT = "state what it rests on with `verify: assume`, or put `verify: assert` before it if it should always hold"
 _TIE_BREAKS = 120  # edits tried where only a repair would show that the link is a mistake
 _UNSHARED = 2  # symbols that only one side has, beyond which no single edit can mend a link
 _SMALLEST = 5  # names and numbers in a link, below which some edit mends almost anything
@@ -63,7 +63,7 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         return unread(step, basis.obstacle)
     if scope.unsure:
         return step.skipped(f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT)
-    if step.setting.loosely and not scope.notes:
+    if step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right):
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
     if scope.layouts > 1 and any(map(_chains_derivatives, walk(step.right))):
         return step.skipped(
@@ -102,7 +102,7 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
     reading = finding.failed
     if reading is None or finding.premises or finding.misfit or reading.scope.unspecified or reading.scope.notes:
         return False
-    if any(definition.section != context.section for definition in reading.definitions):
+    if not all(map(context.is_fresh, reading.definitions)):
         return False
     scope, names = reading.scope, [symbol.name for symbol in doubts.symbols_of(reading.term)]
     balanced = doubts.same_symbols(reading) and step.sign == "="
@@ -112,15 +112,38 @@ def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
         return (balanced and stated and not scope.guessed) or (
             not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier))
         )
-    hiding = any(doubts.is_hiding(context, scope, name) and _is_marked(name) for name in names)
-    return (balanced and has_derivative(step.left) and not (hiding or scope.guessed or step.sets_to_zero)
-        and step.setting.standalone
-    )
+    return balanced and _is_self_contained(context, step, reading)
+
+
+def _is_self_contained(context: Context, step: Step, reading: Reading) -> bool:
+    """A displayed derivative of something just written down, in matrix notation, with nothing else in play."""
+    scope = reading.scope
+    if not (step.setting.standalone and has_derivative(step.left)) or step.sets_to_zero or step.earlier:
+        return False
+    if scope.guessed or scope.free_indices or reading.decided or context.undecided or context.equations:
+        return False
+    marked = any(ident.accents or "*" in ident.label for name in scope.sources for ident in doubts.idents(scope, name))
+    near = all(context.displays - definition.made <= 1 for definition in reading.definitions)
+    return near and not marked and not any(part.op in ("sum", "product", "entry") for part in reading.term.walk())
+
+
+def _budget(step: Step, finding: Finding) -> int:
+    """More edits are tried for a link that is surely a claim, and fewer where each costs a new reading.
+
+    The caller halves them for each undecided link just before: there the reading is likelier to be at fault.
+    """
+    scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else None
+    if scope is None or scope.stance.random or (scope.unspecified and _size(step) > 4 * _SMALLEST):
+        return _TIE_BREAKS // 2
+    claimed = bool(step.earlier or step.later) or step.differentiates
+    return _TIE_BREAKS * (1 + claimed + (claimed and finding.misfit is None))
 
 
 def _is_far_off(step: Step, finding: Finding) -> bool:
     """Whether the sides are about such different things that no edit is worth trying."""
     reading = finding.failed
+    if reading is None and finding.obstacle and finding.misfit:
+        return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
     if reading is not None and reading.scope.unspecified and finding.premises:
         return True
     if reading is None or finding.premises or step.sign in _ORDERS or len(reading.term.args) != 2:
@@ -136,10 +159,6 @@ def _is_far_off(step: Step, finding: Finding) -> bool:
 
 def _bound(term: Term) -> set[str]:
     return {variable.name for part in term.walk() for variable in part.bound} - {part.name for part in term.free}
-
-
-def _is_marked(name: str) -> bool:
-    return any(mark in name for mark in (r"\hat", r"\bar", r"\tilde", "*"))
 
 
 def _size(step: Step) -> int:
@@ -169,13 +188,10 @@ def _in_scope(context: Context, step: Step) -> list[Node]:
     return list(found)[:16]
 
 
-def mend(
-    context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS
-) -> tuple[Repair, Reading] | None:
+def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS) -> Repair | None:
     decided = finding.failed.decided if finding.failed and not finding.misfit else {}
     fallback = finding.failed.decided if finding.failed and finding.misfit else None
     remainders = _remainders(step)
-    mended: dict[Link, Reading] = {}
 
     def holds(link: Link) -> bool:
         edited = step.with_link(link)
@@ -186,14 +202,16 @@ def mend(
         reading = holding(context, edited, finding.premises, decided)
         if reading is None and fallback:
             reading = holding(context, edited, finding.premises, fallback)
-        if reading is not None and (certain or _is_evidence(context, step, finding, link, reading)):
-            mended[link] = reading
-        return link in mended
+        return reading is not None and (certain or _is_evidence(context, step, finding, link, reading))
 
     confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED)
     sides = _suspects(step, finding, confirmed=confirmed)
-    options = {"budget": 2 * _TIE_BREAKS} if certain else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
-    found = repair(
+    options = (
+        {"budget": 2 * _TIE_BREAKS}
+        if certain
+        else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
+    )
+    return repair(
         step.link,
         step.formula,
         holds,
@@ -201,14 +219,13 @@ def mend(
         sides=sides,
         **options,
     )
-    return found and (found, mended[found.link])
 
 
 def _suspects(step: Step, finding: Finding, *, confirmed: bool) -> tuple[Which, ...]:
     """The sides that may hold the slip. Shapes that clash within one side are that side's fault."""
-    span = finding.misfit.span if finding.misfit and finding.failed is None or finding.misfit and finding.misfit.plain else None
-    if span is not None and finding.misfit is not None and finding.misfit.within is None:
-        return ("left",) if span.end <= step.link.relation.span.start else ("right",)
+    misfit = finding.misfit
+    if misfit and misfit.span and misfit.within is None and (misfit.plain or finding.failed is None):
+        return ("left",) if misfit.span.end <= step.link.relation.span.start else ("right",)
     return ("right",) if confirmed else ("right", "left")
 
 
@@ -243,24 +260,25 @@ def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, rea
 
 
 def refutation(context: Context, step: Step, finding: Finding, found: Repair | None) -> Result:
-    misfit, reading = finding.misfit, finding.failed
+    misfit, reading, fix = finding.misfit, finding.failed, found.fix if found else None
     firm = (
         misfit is not None and finding.obstacle is not None and doubts.is_firm(context, finding.obstacle.scope, misfit)
     )
-    if misfit is not None and finding.obstacle is not None and (firm or reading is None or found is not None):
+    mends_shapes = found is not None and holding(context, step.with_link(found.link), finding.premises, {}) is not None
+    if misfit is not None and finding.obstacle is not None and (firm or reading is None or mends_shapes):
         outcome = Outcome("", Verdict.REFUTED, f"the shapes cannot fit: {misfit}", "shape-mismatch")
         context.misshapen |= {
             ident for name in misfit.culprits for ident in doubts.idents(finding.obstacle.scope, name)
         }
         notes = tuple(f"{d.form.latex} as defined on {d.where}" for d in finding.obstacle.scope.expanded)
-        return step.result(outcome, notes, fix=found and found.fix, blame=found.blame if found else misfit.span)
+        return step.result(outcome, notes, fix=fix, blame=found.blame if found else misfit.span)
     assert reading is not None
     outcome = check(claim_of(reading))
     if outcome.verdict is not Verdict.REFUTED:
         return step.skipped("a counterexample could not be confirmed", "unconfirmed", reading=reading.notes)
     if found is not None:
         outcome = replace(outcome, reason=f"{outcome.reason}: {found.reason}", code=found.code)
-    return step.result(outcome, reading.notes, fix=found and found.fix, blame=found and found.blame)
+    return step.result(outcome, reading.notes, fix=fix, blame=found.blame if found else None)
 
 
 def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
@@ -276,18 +294,17 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
             continue
         if not certain and _is_far_off(step, finding):
             continue
-        budget = (
-            _TIE_BREAKS // 4
-            if allowed
-            else _TIE_BREAKS * 3
-            if step.earlier or step.differentiates or step.later
-            else _TIE_BREAKS
+        found = mend(
+            context,
+            step,
+            finding,
+            certain=certain,
+            budget=_TIE_BREAKS // 4 if allowed else _budget(step, finding) >> min(context.undecided, 3),
         )
-        found = mend(context, step, finding, certain=certain, budget=budget)
         if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
             found = None
-        if certain or (found and (allowed is None or found[0].code in allowed)):
-            return refutation(context, step, finding, found and found[0])
+        if certain or (found and (allowed is None or found.code in allowed)):
+            return refutation(context, step, finding, found)
     if basis.failed is None and basis.obstacle is not None:
         return unread(step, basis.obstacle)
     reason = "it does not hold for all values, and no small edit mends it: it may rest on something that was not read"

@@ -71,6 +71,18 @@ def is_firm(context: Context, scope: Scope, error: MisfitError) -> bool:
     )
 
 
+def rests_on_hearsay(context: Context, scope: Scope, error: MisfitError) -> bool:
+    """Whether something that does not fit was taken for a vector or matrix with nothing in the link to show it."""
+    arrays = {term.name for term in scope.symbols.values() if not term.is_scalar} & error.culprits
+    return any(
+        not any(
+            key.ident.bold or key.is_family or key in scope.evidence.signs or context.declared(key)
+            for key in _keys(scope, name)
+        )
+        for name in arrays
+    )
+
+
 def _is_number(scope: Scope, name: str) -> bool:
     """A Greek scalar, which no author would take for a vector."""
     scalar = any(term.name == name and term.is_scalar for term in scope.symbols.values())
@@ -87,7 +99,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     ]
     loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
     numbers = [symbol for symbol in loose if symbol.is_scalar]
-    loose = [symbol for symbol in loose if not any('d' in ident.accents for ident in idents(scope, symbol.name))]
+    loose = [symbol for symbol in loose if not any("d" in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
     for symbol in squares:
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"

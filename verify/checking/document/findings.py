@@ -13,7 +13,7 @@ from verify.reading.meaning.conditions import related
 from verify.reading.meaning.hypotheses import closed, qualifying
 from verify.reading.meaning.readings import Failure, Reading, Task, attempt, edited, readings
 from verify.reading.meaning.scope import Scope, Stance
-from verify.reading.meaning.statements import Comparison, statement
+from verify.reading.meaning.statements import statement
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import NOWHERE, ZERO
 from verify.reading.syntax import spell
@@ -95,7 +95,12 @@ def task_for(context: Context, step: Step, premises: Premises) -> Task:
     ]
     random = any(map(has_expectation, (step.head, *sides[:2]))) and "random" in context.specials.values()
     stance = Stance(
-        premises.substituting, step.differentiates, random, _aliases(context, step, premises.equations), premises.opaque
+        premises.substituting,
+        bool(premises),
+        step.differentiates,
+        random,
+        _aliases(context, step, premises.equations),
+        premises.opaque,
     )
     return Task(sides, build, stance, context.hypotheses)
 
@@ -153,9 +158,8 @@ def examine(context: Context, step: Step, premises: Premises | None = None) -> F
 
 def plainly_fails(reading: Reading, step: Step) -> bool:
     """A cheap way to turn down most edits of a link that has been read."""
-    link = Comparison(step.left, step.sign, step.right)
     try:
-        term = edited(reading, lambda scope: statement(scope, link)) if reading.scope.sides else None
+        term = edited(reading, lambda scope: statement(scope, step.comparison))
     except (ReadingError, ShapeError):
         return True
     return term is not None and probe(Claim(term, reading.given), 2).verdict is Verdict.REFUTED
@@ -181,7 +185,10 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
         shared = {name.letter.lower() for name in theirs} & letters
         return bool(shared) and (equation.constraint or 2 * len(shared) >= min(len(theirs), len(names)))
 
-    live = [equation for equation in context.equations if bears(equation)]
+    chain = {*step.earlier, step.left} if step.earlier else set()
+    live = [
+        equation for equation in context.equations if bears(equation) and not {equation.left, equation.right} <= chain
+    ]
     fixed = tuple(equation for equation in live if equation.constraint)[-4:]
     imposed = [] if step.differentiates else [equation for equation in live if not equation.constraint]
     sets: list[tuple[Equation, ...]] = []

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.terms import Term
-from verify.checking.document.findings import Finding, Premises
+from verify.checking.document.findings import Finding
 from verify.checking.document.steps import Step, has_derivative, has_expectation, is_derivative, primed_bracket
 from verify.reading.context.declaring import attribute, declare, declare_map, space
 from verify.reading.context.heads import Head
@@ -16,13 +16,14 @@ from verify.reading.meaning.symbols import kind_of_term
 from verify.reading.notation.functions import is_about_function
 from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Ident
-from verify.reading.notation.rewriting import NOWHERE, TWO, ZERO, is_dots, is_zero, listed, unwrapped
+from verify.reading.notation.rewriting import NOWHERE, TWO, is_dots, is_zero, listed, replaced, unwrapped
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import (
     Call,
     Chain,
     Derivative,
     Group,
+    Items,
     Name,
     Node,
     Operator,
@@ -33,28 +34,32 @@ from verify.reading.syntax.tree import (
     walk,
 )
 
-__all__ = ["NO_PREMISES", "ZERO"]
-
-NO_PREMISES = Premises()
 _NOISE = (r"\epsilon", "e", r"\eta", r"\xi", "u", r"\nu")
 _LOSSES = ("J", "L", "E", "l", "f", "Q", "R", "S", "C", r"\ell", r"\mathcal{L}", "RSS", "SSE", "MSE")
+_MAPS = ("f", "g", "h", "s", r"\sigma", r"\phi")
 _CONSTANTS = ("I", "0", "1")
 _KEPT = ("kind", "lines", "∇")  # the questions whose answers become habits, with the layouts
 _ATTEMPTS = 12
 
 
 def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
+    among_arrays = any(not term.is_scalar for term in reading.scope.symbols.values())
+    for definition in reading.definitions if confirmed else ():
+        definition.made = context.displays
     for question, option in reading.scope.choices.taken.items():
         topic = question[0] if isinstance(question, tuple) else question
         if topic == "entrywise" and question in reading.decided:
             context.habits[question] = option.answer
         elif topic == "kind" and isinstance(question, tuple):
             shown = question in reading.decided or reading.scope.evidence.signs.get(question[1]) is Sign.SCALAR
-            if option.answer is not Kind.SCALAR or shown:
+            if option.answer is not Kind.SCALAR or shown or among_arrays:
                 context.habits[question] = option.answer
-        elif confirmed and (topic in _KEPT or (topic in ("layout", "Jacobian") and reading.scope.layouts == 1)):
-            if not any(side.op == "zeros" for side in reading.term.args):
-                context.habits[question] = option.answer
+        elif (
+            confirmed
+            and (topic in _KEPT or (topic in ("layout", "Jacobian") and reading.scope.layouts == 1))
+            and (not any(side.op == "zeros" for side in reading.term.args))
+        ):
+            context.habits[question] = option.answer
 
 
 def life_of(step: Step) -> Life:
@@ -79,7 +84,12 @@ def supposed(context: Context, step: Step) -> None:
     def is_replaced(old: Hypothesis) -> bool:
         if not isinstance(old.subject, Chain):
             return False
-        rival = old.life is not Life.STANDING and step.setting.cue is Cue.CASE and not step.earlier and context.names(old.subject) == names
+        rival = (
+            old.life is not Life.STANDING
+            and step.setting.cue is Cue.CASE
+            and not step.earlier
+            and context.names(old.subject) == names
+        )
         return rival or (set(old.subject.sides) == sides and (life is Life.STANDING or old.life is not Life.STANDING))
 
     context.hypotheses = [old for old in context.hypotheses if not is_replaced(old)]
@@ -96,6 +106,10 @@ def ranged(context: Context, step: Step) -> None:
 
 def declare_membership(context: Context, subject: Node, where: Node) -> None:
     if (found := space(where)) is not None:
+        for name in context.names(subject):
+            context.definitions[name] = [
+                d for d in context.definitions.get(name, []) if context.is_fresh(d) or name.is_decorated
+            ]
         declare(context, subject, found[0])
         if found[1]:
             attribute(context, subject, found[1])
@@ -107,7 +121,7 @@ def declared(context: Context, step: Step) -> None:
         declare_map(context, _chain(step))
     elif step.sign == "sim":
         _distributed(context, step.left, step.right)
-    elif step.sign == 'in' and context.alphabet.is_index(step.left):
+    elif step.sign == "in" and context.alphabet.is_index(step.left):
         ranged(context, step)
     elif step.setting.denied or any(map(is_dots, walk(step.right))) or space(step.right) is not None:
         return
@@ -115,9 +129,9 @@ def declared(context: Context, step: Step) -> None:
         simple = all(context.alphabet.form(side) is not None or is_zero(side) for side in (step.left, step.right))
         if (simple and not context.alphabet.is_index(step.left)) or step.setting.cue is Cue.CASE:
             supposed(context, step)
-    elif is_about_function(_chain(step)) and step.setting.cue in (Cue.ASSUME, Cue.CASE) and not step.setting.standalone:
-        supposed(context, step)
-    elif step.sign == "in" and isinstance(step.right, Group) and not step.earlier:
+    elif (
+        is_about_function(_chain(step)) and step.setting.cue in (Cue.ASSUME, Cue.CASE) and not step.setting.standalone
+    ) or (step.sign == "in" and isinstance(step.right, Group) and not step.earlier):
         supposed(context, step)
     else:
         entangled(context, step)
@@ -253,15 +267,26 @@ def imposed(context: Context, step: Step, *, root: bool = True) -> None:
     )
 
 
+def repeated(context: Context, step: Step) -> Equation | None:
+    """The equation that a link only says again, which is then the latest."""
+    found = next((e for e in context.equations if {e.left, e.right} == {step.left, step.right}), None)
+    if found is not None:
+        context.equations.remove(found)
+        context.impose(found)
+    return found
+
+
 def derived(context: Context, step: Step, finding: Finding) -> None:
     """What followed from an imposed equation can be followed from in turn."""
-    if finding.premises and not step.earlier and not step.differentiates:
-        if finding.premises.substituting or any(not equation.constraint for equation in finding.premises.equations):
-            context.impose(
-                Equation(
-                    step.left, step.right, f"the equation on {step.where}", step.formula.span.start + 1, root=False
-                )
-            )
+    if (
+        finding.premises
+        and (not step.earlier)
+        and (not step.differentiates)
+        and (finding.premises.substituting or any(not equation.constraint for equation in finding.premises.equations))
+    ):
+        context.impose(
+            Equation(step.left, step.right, f"the equation on {step.where}", step.formula.span.start + 1, root=False)
+        )
 
 
 def _unsolve(context: Context, names: set[Ident] | None = None) -> None:
@@ -327,7 +352,11 @@ def is_particular(context: Context, head: Head) -> bool:
 
 def is_new(context: Context, head: Head) -> bool:
     name = head.form.ident.plain
-    constant = name.letter in _CONSTANTS or name in context.specials or "bar" in name.accents
+    constant = (
+        name.letter in (*_CONSTANTS, r"\delta", r"\pi", *context.alphabet.sizes)
+        or name in context.specials
+        or "bar" in name.accents
+    )
     return (
         not constant
         and word(name) not in context.together
@@ -341,14 +370,20 @@ def seen(context: Context, node: Node) -> None:
     for each in words:
         context.together.setdefault(each, set()).update(words if len(words) < 30 else ())
     for part in walk(node):
-        if isinstance(part, Operator) and isinstance(part.sub, Chain) and part.sup is not None:
-            if isinstance(letter := part.sub.sides[0], Name):
-                context.ranges[letter.text] = part.sub.sides[-1], part.sup
+        if (
+            isinstance(part, Operator)
+            and isinstance(part.sub, Chain)
+            and (part.sup is not None)
+            and isinstance((letter := part.sub.sides[0]), Name)
+        ):
+            context.ranges[letter.text] = part.sub.sides[-1], part.sup
 
 
 def may_be_solved(context: Context, head: Head) -> bool:
     """Whether an equation or a derivative before it has this letter as an unknown."""
-    nodes = [node for e in context.equations if e.particular or not e.constraint for node in (e.left, e.right, *e.variables)]
+    nodes = [
+        node for e in context.equations if e.particular or not e.constraint for node in (e.left, e.right, *e.variables)
+    ]
     nodes += [variable for slope in context.slopes for variable in slope.variables]
     nodes += context.loss[1] if context.loss else ()
     nodes += [d.bodies[0] for candidates in context.definitions.values() for d in candidates[:1] if d.solved]
@@ -376,18 +411,16 @@ def _noise(context: Context, head: Head, value: Node) -> Node | None:
     if head.parameters is not None or head.form.ident.letter not in ("y", "Y", "t", "z") or head.form.ident.accents:
         return None
     last = value.terms[-1] if isinstance(value, Sum) and len(value.terms) > 1 and value.signs[-1] == "+" else None
-    form = last and context.alphabet.form(last)
+    form = None if last is None else context.alphabet.form(last)
     return last if form is not None and form.ident.letter in _NOISE and not form.ident.is_decorated else None
 
 
-def defined(
-    context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False
-) -> Failure | None:
+def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False) -> Failure | None:
     """Record a definition. If no reading of it has shapes that fit, say why."""
     later = [side for side in step.later if not is_zero(side)] if value is step.right else []
     bodies = [head.solved(body) for body in (value, *later)]
     kind, failure = _shape_of(context, head, bodies)
-    solved = solved or (not explicit and _is_solved(context, step, head, value))
+    solved = not explicit and _is_solved(context, step, head, value)
     definition = Definition(
         head.form, head.parameters, bodies, step.where, context.section, solved, head.separators, kind
     )
@@ -402,18 +435,51 @@ def defined(
         if context.definitions.get(head.form.ident.plain):
             _lapse(context, head.form.ident.plain)
         for name in context.names(*head.parameters):
-            kept = (d for d in context.definitions.get(name, []) if d.section == context.section or d.parameters or name.is_decorated)
+            kept = (
+                d
+                for d in context.definitions.get(name, [])
+                if d.section == context.section or d.parameters or name.is_decorated
+            )
             context.definitions[name] = list(kept)
         for parameter in head.parameters[:1]:
             context.note_variable(parameter)
     if solved and step.setting.cue is Cue.CASE:
         imposed(context, step)
         return failure
+    _singular_values(context, value)
     context.define(definition)
     if head.parameters is not None and kind is Kind.SCALAR and head.form.ident.letter in _LOSSES:
         context.loss = step.left, head.parameters
     context.unread.pop(head.form.ident.plain, None)
     return failure
+
+
+def _singular_values(context: Context, value: Node) -> None:
+    """U D Vᵀ, of which nothing else is said, is taken for a thin singular value decomposition."""
+    factors = value.factors if isinstance(value, Product) else ()
+    forms = [context.alphabet.split(factor)[0] for factor in factors]
+    if [form and form.ident.letter for form in forms][::2] != ["U", "V"] or len(forms) != 3:
+        return
+    said = {name for hypothesis in context.hypotheses for name in context.names(hypothesis.subject)}
+    subjects = (*factors[:2], getattr(factors[2], "base", factors[2]))
+    if not said & context.names(value) and all(form and context.declared(form.key) is None for form in forms):
+        for subject, name in zip(subjects, ("orthonormal", "diagonal", "orthogonal"), strict=True):
+            context.suppose(Hypothesis(subject, name))
+    context.note_unread(context.names(value), "a decomposition")
+
+
+def abstracted(context: Context, step: Step) -> tuple[Head, Node] | None:
+    """g(θᵀx) = 1/(1 + exp(−θᵀx)) defines g, if it is new and the value depends on its argument alone."""
+    factors = step.left.factors if isinstance(step.left, Product) and step.left.operators == ("",) else ()
+    form = context.alphabet.form(factors[0]) if factors else None
+    if form is None or not isinstance(factors[1], Group) or form.ident.plain in context.valued:
+        return None
+    argument, variable = factors[1].body, Name("z", span=NOWHERE)
+    value = replaced(step.right, {argument: variable})
+    left_over = context.names(value) - {Ident("z"), Ident("e")}
+    if context.definitions.get(form.ident.plain) or left_over or value == step.right or form.ident.letter not in _MAPS:
+        return None
+    return Head(form, (variable,)), value
 
 
 def _lapse(context: Context, function: Ident) -> None:
@@ -473,4 +539,5 @@ def restated(context: Context, step: Step, head: Head, finding: Finding) -> None
         )
     else:
         candidates[0].section = context.section
-        also(context, step, head) if step.later else None
+        if step.later:
+            also(context, step, head)

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.checking.document import blame, doubts, records
-from verify.checking.document.findings import Finding, claim_of, examine, follows
+from verify.checking.document.findings import Finding, Premises, claim_of, examine, follows
 from verify.checking.document.steps import Step, has_derivative
 from verify.checking.verdicts import check
-from verify.reading.context.declaring import lay_out
 from verify.reading.context.heads import Head, head_of
+from verify.reading.context.layouts import lay_out
 from verify.reading.context.state import Context, Hypothesis
 from verify.reading.meaning.readings import Failure
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.rewriting import ONE, is_dots, listed, unwrapped
+from verify.reading.notation.names import Ident
+from verify.reading.notation.rewriting import ONE, ZERO, is_dots, listed, unwrapped
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Items, Mark, Missing, Node, Number, Operator, Unreadable, walk
 from verify.results import Result, Verdict
@@ -77,6 +78,8 @@ def passed(context: Context, step: Step, finding: Finding) -> Result:
     reading = finding.passed
     assert reading is not None
     outcome = check(claim_of(reading))
+    if outcome.verdict is Verdict.REFUTED and step.setting.denied and step.setting.directed != "assert":
+        return step.assumed("it is quoted, not asserted", "denied")
     if outcome.verdict is Verdict.REFUTED:
         return blame.judged(context, step, [replace(finding, passed=None, failed=reading, obstacle=None)])
     records.habits(context, reading, confirmed=True)
@@ -108,13 +111,11 @@ def _recurs(context: Context, head: Head, value: Node) -> bool:
     return head.form.plain in {form.plain for form in context.alphabet.forms(value)}
 
 
-def _defined(
-    context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False, solved: bool = False
-) -> Result:
+def _defined(context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False) -> Result:
     """A definition claims nothing, but its shapes must fit."""
     if step.setting.denied:
         return step.assumed("it is quoted, not asserted", "denied")
-    failure = records.defined(context, step, head, value, explicit=explicit, solved=solved)
+    failure = records.defined(context, step, head, value, explicit=explicit)
     if isinstance(value, Unreadable):
         return step.skipped(value.message, value.code, blame=value.at)
     if failure is not None and (result := _misshapen(context, step, failure)) is not None:
@@ -123,7 +124,7 @@ def _defined(
 
 
 def _misshapen(context: Context, step: Step, failure: Failure) -> Result | None:
-    finding = Finding(records.NO_PREMISES, obstacle=failure)
+    finding = Finding(Premises(), obstacle=failure)
     if (
         finding.misfit is None
         or step.setting.directed == "assume"
@@ -179,13 +180,13 @@ def _inequality(context: Context, step: Step) -> Result:
     return result
 
 
-def _trials(context: Context, step: Step, head: Head | None = None) -> list[Finding]:
+def _trials(context: Context, step: Step) -> list[Finding]:
     """As an identity, and failing that as a consequence. Only the last finding can have passed."""
     identity = examine(context, step)
     if identity.passed or (identity.failed is None and identity.undecided is None and identity.misfit is None):
         return [identity]
-    opaque = frozenset() if head is None or head.parameters is not None else frozenset({head.form.ident.plain})
-    return [identity, *follows(context, step, opaque)]
+    # What is called false must not pass on the strength of some earlier equation.
+    return [identity] if step.setting.denied else [identity, *follows(context, step)]
 
 
 def _equation(context: Context, step: Step) -> Result:
@@ -201,16 +202,32 @@ def _equation(context: Context, step: Step) -> Result:
         assert isinstance(side, Unreadable)
         records.entangled(context, step)
         return step.skipped(side.message, side.code, blame=side.at)
+    if (function := records.abstracted(context, step)) is not None:
+        return _defined(context, step, *function)
+    if isinstance(unwrapped(step.left), Items) and _is_optimum(step.right):
+        context.note_unread(context.names(step.left), step.where)
+        return step.assumed("it defines the optimum", "definition")
     if step.setting.directed == "assume" or step.link.relation.note == "!":
         return _imposed(context, step)
-    if (other := head_of(context, step.right)) is not None and not inexact and records.is_new(context, other):
-        if not step.later or other.parameters is None:
-            return _defined(context, step, other, step.left)
+    if (
+        (other := head_of(context, step.right)) is not None
+        and (not inexact)
+        and records.is_new(context, other)
+        and (not step.later or other.parameters is None)
+    ):
+        return _defined(context, step, other, step.left)
     findings = _trials(context, step)
+    if not findings[0].passed and (earlier := records.repeated(context, step)) is not None:
+        return step.assumed(f"it repeats {earlier.told}", "imposed")
     if findings[-1].passed:
         records.derived(context, step, findings[-1])
         return passed(context, step, findings[-1])
     return _failing(context, step, findings)
+
+
+def _is_optimum(node: Node) -> bool:
+    node = unwrapped(node)
+    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
 
 
 def _is_range(context: Context, step: Step) -> bool:
@@ -252,7 +269,8 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
     abstract = identity.failed is not None and identity.failed.scope.unspecified
     if not step.earlier and not step.differentiates and not (abstract and step.is_derived):
         records.imposed(context, step, root=not follows_on)
-    records.entangled(context, step) if result.outcome.verdict is Verdict.SKIPPED else None
+    if result.outcome.verdict is Verdict.SKIPPED:
+        records.entangled(context, step)
     return result
 
 
@@ -279,24 +297,24 @@ def _is_posited(context: Context, step: Step, identity: Finding) -> bool:
     if step.is_derived or step.later:
         return False
     calls = identity.failed is not None and any(d.parameters is not None for d in identity.failed.definitions)
-    return not (setting.standalone and (balanced or calls or _is_long(step)))
+    return not (setting.standalone and (balanced or calls or _is_long(step.left, step.right)))
 
 
-def _is_long(step: Step) -> bool:
-    return min(len(list(walk(side))) for side in (step.left, step.right)) > 6
+def _is_long(*sides: Node) -> bool:
+    return min(len(list(walk(side))) for side in sides) > 6
 
 
 def _naming(context: Context, step: Step, head: Head) -> Result | None:
     """A link whose left side is a name, or a function at its parameters. None if it is a claim like any other."""
-    setting, name = step.setting, head.form.ident.plain
+    setting = step.setting
     if head.parameters is None and head.power is None and not step.earlier and lay_out(context, head.form, step.right):
         for side in step.later:
             lay_out(context, head.form, side)
         return step.assumed(f"it lays out {head.form.latex}", "definition")
-    if head.parameters is None and step.right == ONE and head.form.sub == (records.ZERO,):
+    if head.parameters is None and step.right == ONE and head.form.sub == (ZERO,):
         records.intercept(context, head.form)
         return step.assumed("the feature numbered 0 is 1", "definition")
-    if isinstance(unwrapped(step.right), Operator) and getattr(unwrapped(step.right), "name", "").startswith("arg"):
+    if _is_optimum(step.right):
         records.optimum(context, step, head)
         return step.assumed(f"it defines {head.form.latex}", "definition")
     if _recurs(context, head, step.right) and head.parameters is None:
@@ -315,8 +333,12 @@ def _naming(context: Context, step: Step, head: Head) -> Result | None:
         return _restated(context, step, head)
     if step.earlier and not records.is_new(context, head) and head.parameters is None:
         return None
-    if head.parameters is None and setting.cue not in (Cue.DEFINE, Cue.CASE) and not has_derivative(step.right):
-        findings = follows(context, step, frozenset({name})) if records.may_be_solved(context, head) else []
+    if (
+        head.parameters is None
+        and (setting.cue not in (Cue.DEFINE, Cue.CASE) or setting.stationary or step.implied)
+        and not has_derivative(step.right)
+    ):
+        findings = follows(context, step, _unknown(head)) if records.may_be_solved(context, head) else []
         if findings and findings[-1].passed:
             records.derived(context, step, findings[-1])
             records.defined(context, step, head, step.right)
@@ -347,37 +369,45 @@ def _recursive(context: Context, step: Step, head: Head) -> Result | None:
 
 def _restated(context: Context, step: Step, head: Head) -> Result:
     """A known name, set equal to something: the same thing in another form, a slip, or a new meaning."""
-    setting = step.setting
-    findings = [identity := examine(context, step)]
-    particular = records.is_particular(context, head)
-    if not identity.passed and (step.is_derived or setting.stationary or particular):
-        opaque = frozenset() if head.parameters is not None else frozenset({head.form.ident.plain})
-        findings += follows(context, step, opaque)
+    findings, particular = [examine(context, step)], records.is_particular(context, head)
+    if not findings[0].passed and (step.is_derived or step.setting.stationary or particular):
+        findings += follows(context, step, _unknown(head))
     if findings[-1].passed:
         result = passed(context, step, findings[-1])
         records.restated(context, step, head, findings[-1])
         return result
-    if setting.denied:
+    if step.setting.denied:
         return step.assumed("it is quoted, not asserted", "denied")
-    reading = identity.failed
-    recent = reading is not None and all(
-        d.section == context.section for d in reading.definitions if d.form.ident.plain == head.form.ident.plain
-    )
-    claimed = particular or setting.cue is Cue.REWRITE or setting.directed == "assert" or bool(step.earlier)
-    result = None
-    if claimed or (step.is_derived and recent):
-        solving = [f for f in findings[1:] if f.failed and setting.stationary]
-        strict = claimed or (setting.bare and step.setting.standalone and head.parameters is None)
-        result = blame.judged(context, step, [*solving, identity], None if strict or solving else _SLIPS_ONLY)
-        if not (strict or solving) and result.outcome.code == "role-unclear":
-            result = None
-    elif recent and setting.cue is Cue.NONE and setting.standalone and _is_long(step.between(step.right, step.right)):
-        result = blame.judged(context, step, [identity], _SLIPS_ONLY)
-        result = result if result.outcome.verdict is Verdict.REFUTED else None
-    if particular and result is not None:
-        return result
-    if result is not None and result.outcome.verdict is Verdict.REFUTED:
+    verdict = _misstated(context, step, head, findings, particular=particular)
+    if verdict is not None and verdict.outcome.verdict is Verdict.REFUTED:
         records.also(context, step, head)
-        return result
-    redefined = _defined(context, step, head, step.right)
-    return result or redefined
+    elif verdict is None or not particular:
+        redefined = _defined(context, step, head, step.right)
+        return verdict or redefined
+    return verdict
+
+
+def _misstated(context: Context, step: Step, head: Head, findings: list[Finding], *, particular: bool) -> Result | None:
+    """The verdict on a restatement that fails, or None if it gives the name a new meaning."""
+    setting, (identity, *others) = step.setting, findings
+    own = (
+        [d for d in identity.failed.definitions if d.form.ident.plain == head.form.ident.plain]
+        if identity.failed
+        else []
+    )
+    recent = bool(own) and all(definition.section == context.section for definition in own)
+    solving = [finding for finding in others if finding.failed and setting.stationary]
+    said_to_be_the_same = setting.cue is Cue.REWRITE or setting.directed == "assert" or bool(step.earlier)
+    computed = setting.bare and setting.standalone and head.parameters is None
+    if particular or said_to_be_the_same or (recent and step.is_derived and (solving or computed)):
+        return blame.judged(context, step, [*solving, identity])
+    unannounced = setting.cue is Cue.NONE and setting.standalone and _is_long(step.right)
+    if recent and (step.is_derived or unannounced):
+        result = blame.judged(context, step, [identity], _SLIPS_ONLY)
+        return result if result.outcome.verdict is Verdict.REFUTED else None
+    return None
+
+
+def _unknown(head: Head) -> frozenset[Ident]:
+    """The name that a link solves for, whose earlier value must not be put in its place."""
+    return frozenset({head.form.ident.plain} if head.parameters is None else ())

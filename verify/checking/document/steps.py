@@ -11,9 +11,21 @@ from verify.reading.notation.rewriting import NOWHERE, is_zero, tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Chain, Derivative, Group, Link, Mark, Name, Node, Operator, Product, Script, walk
+from verify.reading.syntax.tree import (
+    Call,
+    Chain,
+    Derivative,
+    Group,
+    Link,
+    Mark,
+    Name,
+    Node,
+    Operator,
+    Product,
+    Script,
+    walk,
+)
 from verify.results import Fix, Outcome, Place, Result, Verdict
-
 
 _PRIMED = ("f", "g", "h", "l", "J", "L", r"\ell", r"\sigma", r"\phi")
 

@@ -1,11 +1,11 @@
-"""The walk through a document: headings, directives, sentences, formulas and links, each leaving its mark on the context."""
+"""The walk through a document. Each heading, directive, sentence and link leaves its mark on the context."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from verify.checking.document import records, roles
-from verify.checking.document.steps import Step, has_derivative
+from verify.checking.document.steps import Step, has_derivative, is_derivative
 from verify.reading.context.declaring import introduce, space, take
 from verify.reading.context.state import Context, Hypothesis, Life
 from verify.reading.document import Directive, Document, Formula, Heading
@@ -28,7 +28,6 @@ from verify.reading.syntax.tree import (
     Operator,
     Parsed,
     Product,
-    Script,
     Statement,
     Unreadable,
     children,
@@ -69,11 +68,7 @@ def _valued(alphabet: Alphabet, node: Node) -> Iterator[Ident]:
         inner = [
             a for a, call in zip(node.factors, [*opens, False], strict=True) if not (call and alphabet.split(a)[0])
         ]
-    elif (
-        isinstance(node, Derivative | Operator)
-        and isinstance(node.body, Script | type(node.body))
-        and has_derivative(node)
-    ):
+    elif isinstance(node, Derivative | Operator) and is_derivative(node):
         inner = [part for part in inner if part is not node.body or alphabet.split(part)[0] is None]
     for part in inner:
         yield from _valued(alphabet, part)
@@ -166,10 +161,14 @@ class Walk:
         """Suppose what "if x minimises f" supposes."""
         for (start, first), (end, second) in pairwise(zip(sentence.places, sentence.formulas, strict=True)):
             point, function = subject_of(first), subject_of(second)
-            if point and function and settings[start].cue in _SUPPOSING:
-                if chain := optimum(point, sentence.text[start + 1 : end], function):
-                    life = Life.PASSING if _is_conditional(sentence, start) else Life.CASE
-                    self.context.suppose(Hypothesis(chain, life=life))
+            if (
+                point
+                and function
+                and (settings[start].cue in _SUPPOSING)
+                and (chain := optimum(point, sentence.text[start + 1 : end], function))
+            ):
+                life = Life.PASSING if _is_conditional(sentence, start) else Life.CASE
+                self.context.suppose(Hypothesis(chain, life=life))
 
     def _setting(self, sentence: Sentence, place: int, verb: str) -> Setting:
         if verb:
@@ -207,9 +206,9 @@ class Walk:
             *earlier, sides[0] = self.tail
             links[0], previous = Link(sides[0], links[0].relation, links[0].right), self.last
         follows = statement.joint in ("implies", "iff") or (
-            statement.joint == "row" and context.just_imposed(parsed.formula)
+            (statement.joint == "row" or (setting.continues and not at)) and context.just_imposed()
         )
-        conditions, results = tuple(map(tidy, statement.conditions)), []
+        conditions, results = tuple(map(tidy, statement.conditions)), list[Result]()
         for number, link in enumerate(links):
             signs = [other.relation.sign for other in links]
             step = Step(
@@ -226,13 +225,17 @@ class Walk:
             )
             results.append(_judged(context, step, premise(parsed.statements[: at + 1])))
             previous = results[-1].outcome.verdict
+            if previous is not Verdict.ASSUMED:
+                context.undecided = context.undecided + 1 if previous is Verdict.SKIPPED else 0
         if not setting.denied and setting.directed != "ignore":
             for side in sides:
                 records.seen(context, side)
             equal = [*earlier, *sides[: 1 + _equal_run([link.relation.sign for link in links])]]
             if any(map(has_derivative, equal[:2])):
                 sound = all(result.outcome.verdict not in (Verdict.REFUTED, Verdict.SKIPPED) for result in results)
-                records.differentiated(context, equal, _where(parsed.formula, links[-1].relation.span.start), sound=sound)
+                records.differentiated(
+                    context, equal, _where(parsed.formula, links[-1].relation.span.start), sound=sound
+                )
         self.tail, self.last = [*earlier, *sides][:1] + [*earlier, *sides][1:][-5:], previous
         return results
 

@@ -1,15 +1,15 @@
-"""Learning kinds, shapes and properties: from `X ∈ ℝ^{m×n}`, from prose, and from a matrix that is written out."""
+"""Learning kinds, shapes and properties, from `X ∈ ℝ^{m×n}` and from prose."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.reading.context.state import Context, Declaration, Hypothesis, Life, Tie
-from verify.reading.notation.dots import Run, row_items, run, trimmed
+from verify.reading.notation.dots import Run, run
 from verify.reading.notation.kinds import Kind, called
-from verify.reading.notation.names import Form, Key
+from verify.reading.notation.names import Key
 from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, unwrapped
 from verify.reading.prose.remarks import Remark
-from verify.reading.syntax.tree import Chain, Group, Items, Mark, Matrix, Name, Node, Number, Product, Script, Sum
+from verify.reading.syntax.tree import Chain, Group, Items, Mark, Name, Node, Number, Product, Script, Sum
 
 _KINDS = {"matrix": Kind.MATRIX, "square": Kind.MATRIX, "column": Kind.COLUMN, "vector": Kind.COLUMN}
 _KINDS |= {"row": Kind.ROW, "scalar": Kind.SCALAR, "count": Kind.SCALAR}
@@ -57,7 +57,7 @@ def dimensions(node: Node | None) -> Declaration | None:
     return Declaration(Kind.ROW, None, cols) if rows == ONE else Declaration(Kind.MATRIX, rows, cols)
 
 
-def _count(pattern: Run) -> tuple[Node, int]:
+def counted(pattern: Run) -> tuple[Node, int]:
     """How many items a run has, and the number of the first."""
     first = int(getattr(pattern.low, "text", "1"))
     gap = Number(str(abs(1 - first)), span=NOWHERE)
@@ -71,16 +71,20 @@ def _subjects(context: Context, node: Node) -> Iterator[tuple[Key, Run | None]]:
     items = listed(node)
     if any(map(is_dots, items)):
         pattern = run(items)
-        form = pattern and context.alphabet.form(pattern.template)
+        form = None if pattern is None else context.alphabet.form(pattern.template)
         if pattern is not None and form is not None:
             yield form.key, pattern
         items = () if pattern is None else (*pattern.head, *pattern.tail)
     for item in items:
         if (form := context.alphabet.form(item)) is not None:
             yield form.key, None
-        elif isinstance(item, Product) and len(item.factors) == 2 and isinstance(item.factors[1], Group):
-            if (function := context.alphabet.form(item.factors[0])) is not None:
-                yield called(function.key), None
+        elif (
+            isinstance(item, Product)
+            and len(item.factors) == 2
+            and isinstance(item.factors[1], Group)
+            and ((function := context.alphabet.form(item.factors[0])) is not None)
+        ):
+            yield called(function.key), None
 
 
 def declare(context: Context, subject: Node, declaration: Declaration) -> None:
@@ -88,24 +92,22 @@ def declare(context: Context, subject: Node, declaration: Declaration) -> None:
     for key, pattern in _subjects(context, subject):
         new, old = context.dated(declaration), context.declarations.get(key)
         if pattern is not None:
-            count, first = _count(pattern)
+            count, first = counted(pattern)
             new = replace(new, count=count, first=first)
         if old is not None and old.kind is new.kind:
-            stated = {
-                slot: value
-                for slot, value in vars(new).items()
-                if value not in (None, False) or (slot == "first" and value == 0)
-            }
-            sized = new.rows or new.cols or not (old.rows or old.cols)
-            new = replace(
-                old,
-                **stated
-                | ({"section": new.section, "made": new.made} if sized else {"section": old.section, "made": old.made}),
-            )
+            new = _merged(old, new)
         context.declarations[key] = new
         twin = context.declarations.get(key.twin)
         if twin is not None and not context.is_fresh(twin) and key.ident.is_capital:
             del context.declarations[key.twin]
+
+
+def _merged(old: Declaration, new: Declaration) -> Declaration:
+    """Old sizes are no fresher for the kind being said again."""
+    dated = new if new.rows or new.cols or not (old.rows or old.cols) else old
+    first = old.first if new.first is None else new.first
+    sizes = new.rows or old.rows, new.cols or old.cols, new.square or old.square, new.count or old.count
+    return Declaration(new.kind, *sizes, first, dated.section, dated.made)
 
 
 def introduce(context: Context, subject: Node) -> None:
@@ -154,9 +156,12 @@ def attribute(context: Context, subject: Node, name: str, life: Life = Life.STAN
                 context.specials[key.ident.plain] = name
     elif name not in _KINDS:
         for item in _members(subject):
-            if context.alphabet.form(item) is not None and any(word in name for word in _OF_MATRICES):
-                if context.declared(context.alphabet.form(item).key) is None:  # type: ignore[union-attr]
-                    declare(context, item, Declaration(Kind.MATRIX))
+            if (
+                context.alphabet.form(item) is not None
+                and any(word in name for word in _OF_MATRICES)
+                and (context.declared(context.alphabet.form(item).key) is None)
+            ):
+                declare(context, item, Declaration(Kind.MATRIX))
             context.suppose(Hypothesis(item, name, life))
 
 
@@ -190,10 +195,10 @@ def _is_free(context: Context, subject: Node) -> bool:
     return all(form is not None and not context.definitions.get(form.ident.plain) for form in forms)
 
 
-def _untransposed(context: Context, node: Node) -> tuple[Node, bool]:
+def untransposed(context: Context, node: Node) -> tuple[Node, bool]:
     node = unwrapped(node) if not isinstance(node, Group) or not isinstance(node.body, Items) else node
     if isinstance(node, Script) and context.alphabet.transposes(node.sup):
-        inner, flipped = _untransposed(context, node.base if node.sub is None else replace(node, sup=None))
+        inner, flipped = untransposed(context, node.base if node.sub is None else replace(node, sup=None))
         return inner, not flipped
     return node, False
 
@@ -201,7 +206,7 @@ def _untransposed(context: Context, node: Node) -> tuple[Node, bool]:
 def _take_parts(context: Context, remark: Remark) -> None:
     members, wholes = [], []
     for item in listed(remark.subject):
-        for key, pattern in _subjects(context, _untransposed(context, item)[0]):
+        for key, pattern in _subjects(context, untransposed(context, item)[0]):
             members += [(key, pattern, item)] if key.is_family else []
             wholes += [key] if not key.pattern and not context.alphabet.is_index(item) else []
     if remark.attribute == "entries":
@@ -213,85 +218,12 @@ def _take_parts(context: Context, remark: Remark) -> None:
     )
     members = [member for member in members if member[0].pattern.count("•") == 1]
     if holder is not None and members and members[0][0].ident.letter.lower() in (holder.letter.lower(), "x", "X"):
-        _tie(context, members[0][0], Tie(holder, remark.attribute == "columns"), Kind.COLUMN)
+        tie(context, members[0][0], Tie(holder, remark.attribute == "columns"), Kind.COLUMN)
     elif holder is not None and remark.detail is not None:
         context.habits["lines", holder.plain] = remark.attribute
 
 
-def _tie(context: Context, family: Key, tie: Tie, kind: Kind) -> None:
-    context.ties[family.plain] = tie
+def tie(context: Context, family: Key, place: Tie, kind: Kind) -> None:
+    context.ties[family.plain] = place
     if context.declared(family) is None:
         context.declarations[family] = context.dated(Declaration(kind))
-
-
-def _written_list(node: Node) -> tuple[list[Node], bool] | None:
-    """The items of a vector or the rows of a matrix, and whether they run downwards."""
-    if isinstance(node, Matrix):
-        rows = trimmed(node)
-        return (list(rows[0]), False) if len(rows) == 1 else (row_items(rows), True)
-    if isinstance(node, Group) and isinstance(node.body, Items) and node.open in "([":
-        return list(node.body.items), ";" in node.body.separators
-    return None
-
-
-def lay_out(context: Context, holder: Form, node: Node) -> bool:
-    """Learn from `X = [x⁽¹⁾ᵀ; …; x⁽ᵐ⁾ᵀ]`, which defines nothing but says how X is made. False if it is not of that sort."""
-    node, flipped = _untransposed(context, node)
-    written = _written_list(node)
-    pattern = written and run(written[0])
-    if written is None or pattern is None or pattern.head or pattern.tail:
-        return False
-    down, (count, first) = written[1] != flipped, _count(pattern)
-    if isinstance(pattern.template, Matrix) and (across := run(pattern.template.rows[0])) is not None:
-        return not flipped and _lay_out_entries(context, holder, pattern, across)
-    item, lying = _untransposed(context, pattern.template)
-    form = context.alphabet.form(item)
-    if form is None or (form.positions[-1:] != (pattern.index,) and form.positions[:1] != (pattern.index,)):
-        return False
-    same_letter = form.ident.plain._replace(letter=form.ident.letter.lower()) == holder.ident.plain._replace(
-        letter=holder.ident.letter.lower()
-    )
-    if not same_letter or len(form.positions) != len(holder.positions) + 1:
-        return False
-    known = context.declared(form.key)
-    arrays = (
-        lying or (form.ident.bold and not holder.positions) or (known is not None and known.kind is not Kind.SCALAR)
-    )
-    if arrays or (
-        holder.ident.is_capital
-        and holder.ident.letter != "Y"
-        and context.usage.has(form._replace(sub=(ONE,)).family)
-        and form.sample is not None
-    ):
-        by_columns = (not written[1] and not lying) != flipped
-        _tie(context, form.key, Tie(holder.ident, by_columns), Kind.COLUMN if lying or not written[1] else Kind.ROW)
-        sides = (None, count) if by_columns else (count, None)
-        _declare_key(context, holder.key, Declaration(Kind.MATRIX, *sides))
-        return True
-    kind = Kind.ROW if not down and isinstance(node, Matrix) else Kind.COLUMN
-    if not holder.positions:
-        _tie(context, form.key, Tie(holder.ident), Kind.SCALAR)
-    sides = (None, count) if kind is Kind.ROW else (count, None)
-    _declare_key(context, holder.key, Declaration(kind, *sides, first=first))
-    return True
-
-
-def _lay_out_entries(context: Context, holder: Form, down: Run, across: Run) -> bool:
-    form = context.alphabet.form(across.template)
-    if form is None or across.head or across.tail or set(form.positions) != {down.index, across.index}:
-        return False
-    if form.ident.letter.lower() != holder.ident.letter.lower():
-        return False
-    member = form._replace(sub=()) if form.sample is not None else form
-    context.ties[member.key.plain] = Tie(holder.ident, form.positions[0] != down.index)
-    (rows, _), (cols, first) = _count(down), _count(across)
-    _declare_key(context, holder.key, Declaration(Kind.MATRIX, rows, cols, first=first))
-    return True
-
-
-def _declare_key(context: Context, key: Key, new: Declaration) -> None:
-    old = context.declarations.get(key)
-    if old is not None and old.kind is new.kind and context.is_fresh(old):
-        new = replace(new, rows=new.rows or old.rows, cols=new.cols or old.cols)
-    context.declarations[key] = context.dated(new)
-    context.definitions.pop(key.ident.plain, None) if not key.pattern else None

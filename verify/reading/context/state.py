@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from verify.reading.document import Formula
 from verify.reading.notation.kinds import Evidence, Kind
 from verify.reading.notation.names import Alphabet, Form, Ident, Key
 from verify.reading.syntax.tree import Node, Product
@@ -36,6 +35,7 @@ class Definition:
     kind: Kind | None = None
     noise: Ident | None = None  # in y = Xβ + ε and its converse, the ε
     serial: int = 0
+    made: int = 0  # the number of displayed formulas before it was last stated or used
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,7 @@ class Context:
     valued: frozenset[Ident] = frozenset()  # names that stand somewhere with no bracket after them
     section: int = 0
     displays: int = 0
+    undecided: int = 0  # the claims in a row, just before, that were not decided
     serial: int = 0
     definitions: dict[Ident, list[Definition]] = field(default_factory=dict)
     declarations: dict[Key, Declaration] = field(default_factory=dict)
@@ -151,7 +152,7 @@ class Context:
             return None
         return twin if key.ident.bold or key.ident.is_capital or twin.kind is Kind.SCALAR else None
 
-    def is_fresh(self, declaration: Declaration | None) -> bool:
+    def is_fresh(self, declaration: Declaration | Definition | None) -> bool:
         return (
             declaration is not None
             and declaration.section == self.section
@@ -163,7 +164,7 @@ class Context:
 
     def define(self, definition: Definition) -> None:
         self.serial += 1
-        definition.serial = self.serial
+        definition.serial, definition.made = self.serial, self.displays
         older = self.definitions.get(definition.form.ident.plain, [])
         self.definitions[definition.form.ident.plain] = [definition, *older[: CANDIDATES - 1]]
 
@@ -197,12 +198,10 @@ class Context:
         self.serial += 1
         self.equations = [*self.equations[-REMEMBERED:], replace(equation, serial=self.serial)]
 
-    def just_imposed(self, formula: Formula) -> bool:
-        """Whether an earlier row of a formula is an equation that the next may follow from."""
-        return any(e.group == formula.span.start + 1 and not e.root for e in self.equations[-1:]) or any(
-            e.serial == self.serial and not e.constraint and (e.variables or e.group == formula.span.start + 1)
-            for e in self.equations[-1:]
-        )
+    def just_imposed(self) -> bool:
+        """Whether the last thing said is a step in solving an equation, so that the next row may follow from it."""
+        last = self.equations[-1] if self.equations else None
+        return last is not None and last.serial == self.serial and bool(last.variables or not last.root)
 
     def note_unread(self, names: Iterable[Ident], where: str) -> None:
         self.unread.update(dict.fromkeys(names, where))

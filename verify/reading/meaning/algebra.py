@@ -113,10 +113,14 @@ def chained(scope: Scope, factors: Sequence[Term], *, sloppy: bool = False) -> T
             if end is not None:
                 return chained(scope, [result, chained(scope, factors[at : end + 1]), *factors[end + 1 :]])
         dotted = Option(True, "two vectors side by side are an inner product", 2, Trust.NEVER)
-        if sloppy and _is_column(result) and _is_column(factor):
-            if scope.choices.choose("sloppy", [Option(False), dotted]):
-                result = dot(scope, result, factor)
-                continue
+        if (
+            sloppy
+            and _is_column(result)
+            and _is_column(factor)
+            and scope.choices.choose("sloppy", [Option(False), dotted])
+        ):
+            result = dot(scope, result, factor)
+            continue
         result = times(scope, result, factor)
     return result
 

@@ -177,7 +177,7 @@ def definition_for(scope: Scope, found: Application) -> tuple[Definition, list[t
     meanings = [d for name in names for d in visible(scope, name) if d.parameters is not None]
     fitting = {d: pairs for d in meanings if (pairs := _pairs(scope, d, found)) is not None}
     if not fitting and found.is_density and "|" not in found.separators:
-        fitting = _by_position(scope, found, meanings[:1])
+        fitting = _by_position(scope, found, meanings)
     definition = chosen(scope, sorted(fitting, key=lambda d: -d.serial))
     return None if definition is None else (definition, fitting[definition])
 
@@ -186,7 +186,7 @@ def _by_position(
     scope: Scope, found: Application, meanings: Sequence[Definition]
 ) -> dict[Definition, list[tuple[Node, Node]]]:
     """A P that fits no density may be an ordinary function, such as a polynomial or a primal objective."""
-    alike = [d for d in meanings if d.form == found.form and d.separators == found.separators]
+    alike = [d for d in meanings if d.form == found.form and d.separators == found.separators][:1]
     scope.unsure += [f"{found.form.latex} may be another density" for _ in alike]
     return {d: list(zip(d.parameters or (), found.arguments, strict=True)) for d in alike}
 
@@ -224,9 +224,12 @@ def applied(scope: Scope, found: Application) -> Term:
     if (slope := _one_sided(scope, found)) is not None:
         return slope
     meaning = definition_for(scope, found)
-    if found.primes or (meaning is not None and _is_scalar_map(scope, meaning[0])) or meaning is None:
-        if len(found.arguments) == 1 and not found.is_density:
-            return _of_one(scope, found, meaning and meaning[0])
+    if (
+        (found.primes or (meaning is not None and _is_scalar_map(scope, meaning[0])) or meaning is None)
+        and len(found.arguments) == 1
+        and (not found.is_density)
+    ):
+        return _of_one(scope, found, meaning and meaning[0])
     if found.primes:
         raise UnsupportedError("a prime on a function of several arguments does not say what varies")
     if meaning is None:

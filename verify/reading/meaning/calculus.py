@@ -192,7 +192,7 @@ def _differentiated(scope: Scope, body: Node, variables: Sequence[Node], *, at_p
         if scope.alphabet.split(variable)[1] not in (None, TWO) or scope.alphabet.split(variable)[0] is None:
             return _by_expression(scope, body, variables)
     found = _as_application(scope, body)
-    meaning = found and definition_for(scope, found)
+    meaning = None if found is None else definition_for(scope, found)
     if found is not None and meaning is not None and _by_parameters(scope, meaning[1], variables, at_point):
         definition, pairs = meaning
         indices, values = arguments_for(scope, pairs)

@@ -46,7 +46,7 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
     newest, name = candidates[0], candidates[0].form.latex
     if _is_unrelated(scope, newest):
         trust = Trust.ALWAYS if scope.context.names(newest.bodies[0]) else Trust.NEVER
-        earlier = Option(True, "names keep their meanings from an earlier section", 0.2, trust)
+        earlier = Option(True, "names keep their meanings from earlier on", 0.2, trust)
         if not scope.choices.choose(("earlier meanings", trust), [Option(False), earlier]):
             return None
     options: list[Option[Definition | None]] = [Option(newest)]
@@ -72,9 +72,9 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
 
 
 def _is_unrelated(scope: Scope, definition: Definition) -> bool:
-    """A plain letter, defined in an earlier section in terms that the link has nothing to do with."""
+    """A plain letter, defined long ago in terms that the link has nothing to do with."""
     context, ident = scope.context, definition.form.ident
-    if definition.section == context.section or definition.parameters or ident.is_decorated or ident.is_word:
+    if context.is_fresh(definition) or definition.parameters or ident.is_decorated or ident.is_word:
         return False
     if scope.expanding or any(map(is_dots, walk(definition.bodies[0]))):
         return False
@@ -83,13 +83,15 @@ def _is_unrelated(scope: Scope, definition: Definition) -> bool:
 
 
 def _is_forgotten(scope: Scope, definition: Definition) -> bool:
-    """A small letter that named a function in an earlier section is probably a number by now."""
+    """A small letter that was defined long ago is probably a plain constant by now."""
     ident = definition.form.ident
-    return definition.section != scope.context.section and ident.letter in "abcdkmuv" and not ident.is_decorated
+    return not scope.context.is_fresh(definition) and ident.letter in "abcdkmuv" and not ident.is_decorated
 
 
 def body_of(scope: Scope, definition: Definition) -> Node:
     """Where a name was set equal to several things in turn, a later step may follow from any of them."""
+    if scope.stance.following and definition.solved:
+        return definition.bodies[0]
     name, last = definition.form.latex, len(definition.bodies) - 1
     options = [
         Option(at, f"{name} is taken from side {at + 2} of {definition.where}" * (at > 0), 0.3 if at == last else 0.7)

@@ -109,9 +109,12 @@ def script(scope: Scope, node: Script) -> Term:
 
 
 def _name_or_power(scope: Scope, node: Script, form: Form) -> Term:
-    if form.sample is not None and form.sample == node.sup:
-        if scope.choices.either("powers", False, f"the superscript of {spell(node)} is a power"):
-            return raised(scope, named_value(scope, form._replace(sample=None)), form.sample)
+    if (
+        form.sample is not None
+        and form.sample == node.sup
+        and scope.choices.either("powers", False, f"the superscript of {spell(node)} is a power")
+    ):
+        return raised(scope, named_value(scope, form._replace(sample=None)), form.sample)
     return named_value(scope, form)
 
 
@@ -133,12 +136,24 @@ def _scripted(scope: Scope, node: Script) -> Term:
     base, sup = node.base, node.sup
     if isinstance(base, Group) and base.open == "." and node.sub is not None and sup is None:
         return evaluated_at(scope, base.body, node.sub)
-    if isinstance(base, Group) and isinstance(base.body, Items) and base.open in "([" and node.sub is None:
-        if sup is not None and _is_transposition(sup) and set(base.body.separators) == {","}:
-            return transposed_list(scope, base.body)
-    if isinstance(base, Group) and base.open in "([" and isinstance(node.sub, Items | Chain) and sup is None:
-        if (table := by_entries(scope, base.body, node.sub)) is not None:
-            return table
+    if (
+        isinstance(base, Group)
+        and isinstance(base.body, Items)
+        and (base.open in "([")
+        and (node.sub is None)
+        and (sup is not None)
+        and _is_transposition(sup)
+        and (set(base.body.separators) == {","})
+    ):
+        return transposed_list(scope, base.body)
+    if (
+        isinstance(base, Group)
+        and base.open in "(["
+        and isinstance(node.sub, Items | Chain)
+        and (sup is None)
+        and ((table := by_entries(scope, base.body, node.sub)) is not None)
+    ):
+        return table
     if isinstance(base, Group) and base.open in "‖|" and node.sub is not None:
         value = _norm(scope, scope.value(base.body), spell(node.sub))
     elif isinstance(base, Call) and base.function in ("log", "ln") and isinstance(sup, Number) and node.sub is None:

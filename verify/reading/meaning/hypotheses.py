@@ -7,6 +7,7 @@ from derivations.terms import (
     Term,
     all_of,
     any_of,
+    as_size,
     definite,
     eq,
     filled,
@@ -147,7 +148,7 @@ def moments(scope: Scope) -> Iterator[Term]:
 
 def qualifying(scope: Scope, conditions: Iterable[Node]) -> list[Term]:
     """The conditions written beside a link: `(j ≠ 0)`, `for all λ > 0`, `i = 1, …, n`."""
-    found = []
+    found: list[Term] = []
     for node in conditions:
         if not isinstance(node, Chain) or space(node.sides[-1]) is not None:
             continue
@@ -168,10 +169,12 @@ def _ranges(scope: Scope, letters: Iterable[Node], first: Node, last: Node) -> I
             index = scope.free_indices[letter.text]
             length = scope.sizes.unknown(("free", letter.text))
             for end in (first, last):
-                if not is_dots(end):
+                if not is_dots(end) and scope.size(end) != ONE:  # every axis has an entry 1
                     scope.sizes.reach(length, from_size(scope.size(end)))
             if scope.value(first) != index.args[0]:
                 yield index >= scope.value(first)
+            if not is_dots(last) and scope.size(last) != as_size(index.args[1]):
+                yield index <= scope.value(last)
 
 
 def _is_about_constants(scope: Scope, names: set[Ident]) -> bool:
@@ -199,6 +202,10 @@ def conventional(scope: Scope) -> Iterator[Term]:
         value = scope.sizes.fresh(value)
         if form.ident.letter == r"\sigma" and value.is_scalar and scope.context.declared(form.key) is None:
             yield value > 0
+        if form.ident.letter == r"\Sigma" and value.shape.is_square and not value.is_scalar:
+            usual = scope.context.declared(form.key) is None
+            if usual and scope.choices.either("covariance", False, "Σ is a covariance matrix", cost=0.3):
+                yield definite(value)
         if form.ident.letter.lower() in {"x", *scope.context.intercepts} and 0 in value.shape.origin:
             yield from _intercept(scope, value, stated=form.ident.letter.lower() in scope.context.intercepts)
 

@@ -91,9 +91,15 @@ def _stack(scope: Scope, op: str, items: Sequence[Node]) -> Term:
         length = scope.sizes.unknown(scope.occurrence("constant list"))
         column = scope.value(items[0]) * filled("ones", scope.sizes.shape(length, ONE))
         return column if op == "vstack" else column.T
-    if pattern is None and len(items) > 3 and is_dots(items[-2]) and not any(map(is_dots, items[:-2])):
-        if items[-3] == items[-1] and isinstance(items[-1], Number):  # (0, 1, …, 1)
-            return algebra.stacked(scope, op, [*map(scope.value, items[:-3]), _stack(scope, op, items[-3:])])
+    if (
+        pattern is None
+        and len(items) > 3
+        and is_dots(items[-2])
+        and (not any(map(is_dots, items[:-2])))
+        and (items[-3] == items[-1])
+        and isinstance(items[-1], Number)
+    ):
+        return algebra.stacked(scope, op, [*map(scope.value, items[:-3]), _stack(scope, op, items[-3:])])
     if pattern is None:
         raise UnsupportedError(_UNCLEAR)
     blocks = [*map(scope.value, pattern.head), _run(scope, op, pattern), *map(scope.value, pattern.tail)]
@@ -105,7 +111,9 @@ def _run(scope: Scope, op: str, pattern: Run) -> Term:
     with scope.indexing(pattern.index.text, index):
         item = scope.sizes.fresh(scope.value(pattern.template))
         if item.is_scalar:
-            return algebra.built(scope, *((index, None) if op == "vstack" else (None, index)), item)
+            return (
+                algebra.built(scope, index, None, item) if op == "vstack" else algebra.built(scope, None, index, item)
+            )
         if not item.shape.is_vector:
             raise UnsupportedError("a list of matrices is not checked")
         other = algebra.across(scope, "j", item.shape.rows if item.shape.is_column else item.shape.cols)

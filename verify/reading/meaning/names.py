@@ -30,9 +30,13 @@ Selector = Callable[[Term], Term]
 
 def named_value(scope: Scope, form: Form) -> Term:
     form = aliased(scope, form)
-    if not form.positions and not form.ident.is_decorated and not form.ident.bold:
-        if (index := scope.indices.get(form.ident.letter) or scope.free_indices.get(form.ident.letter)) is not None:
-            return index
+    if (
+        not form.positions
+        and (not form.ident.is_decorated)
+        and (not form.ident.bold)
+        and ((index := (scope.indices.get(form.ident.letter) or scope.free_indices.get(form.ident.letter))) is not None)
+    ):
+        return index
     for source in (bound_value, _defined, _constant):
         if (value := source(scope, form)) is not None:
             if "centred" in scope.context.conventions and form.ident.plain == Ident("x", ("bar",)):
@@ -326,10 +330,13 @@ def _in_vector(scope: Scope, form: Form) -> tuple[Form, Kind, Selector]:
 def _count(scope: Scope, form: Form, length: Size) -> None:
     """A family that was listed has as many members as the list said."""
     declared = scope.context.declared(form.family)
-    if declared is not None and (stated := stated_size(scope, declared, declared.count)) is not None:
-        if scope.sizes.is_unknown(length) or scope.sizes.resolved(length) == stated:
-            scope.sizes.unify(length, stated)
-            number_from(scope, stated, declared.first)
+    if (
+        declared is not None
+        and (stated := stated_size(scope, declared, declared.count)) is not None
+        and (scope.sizes.is_unknown(length) or scope.sizes.resolved(length) == stated)
+    ):
+        scope.sizes.unify(length, stated)
+        number_from(scope, stated, declared.first)
 
 
 def _capital(scope: Scope, form: Form) -> Form | None:
@@ -377,9 +384,12 @@ def _as_line(scope: Scope, form: Form, kind: Kind) -> tuple[Form, Kind, Selector
         count, length = (matrix.shape.cols, matrix.shape.rows)[:: 1 if by_columns else -1]
         _count(scope, form, count)
         declared = declaration_of(scope, form.key, form.family)
-        if declared and (stated := stated_size(scope, declared, declared.rows or declared.cols)) is not None:
-            if not scope.sizes.unify(length, stated):
-                raise MisfitError(f"{form.latex} is not as long as a line of {holder.latex}", (matrix,))
+        if (
+            declared
+            and (stated := stated_size(scope, declared, declared.rows or declared.cols)) is not None
+            and (not scope.sizes.unify(length, stated))
+        ):
+            raise MisfitError(f"{form.latex} is not as long as a line of {holder.latex}", (matrix,))
         part = algebra.line(scope, matrix, position(scope, form.positions[0]), column=by_columns)
         return part if by_columns == (kind is Kind.COLUMN) else part.T
 

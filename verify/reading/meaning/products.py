@@ -1,41 +1,25 @@
-"""Products, and the functions that are known by name."""
+"""Products: factors side by side, applications among them, and the signs between."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 from derivations.terms import (
     Term,
-    apply,
-    cos,
-    derivative,
-    det,
-    diag,
-    diagonal,
-    exp,
     kron,
-    log,
-    maximum,
-    rank,
-    sin,
-    softmax,
-    sqrt,
-    trace,
 )
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import application, applied, bracket_of, dummy, entrywise
+from verify.reading.meaning.applications import application, applied, bracket_of
 from verify.reading.meaning.calculus import derivative_at
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.differentials import differential, is_differential
-from verify.reading.meaning.expressions import divided, exponential, raised, with_scripts
-from verify.reading.meaning.probability import moment
+from verify.reading.meaning.expressions import divided, raised, with_scripts
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, dotted, mentions, over
 from verify.reading.notation.dots import run
 from verify.reading.notation.kinds import Sign
-from verify.reading.notation.rewriting import is_dots, listed, product
+from verify.reading.notation.rewriting import is_dots, product
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Derivative, Group, Mark, Name, Node, Number, Product, Script, Sum, walk
+from verify.reading.syntax.tree import Call, Derivative, Group, Mark, Name, Node, Product, Script, Sum, walk
 
 _ENTRYWISE = {"odot": "hadamard", "circ": "hadamard", "oslash": "div"}
 
@@ -165,91 +149,3 @@ def _joined(scope: Scope, operator: str, left: Term, right: Term) -> Term:
     if how == "entries":
         return algebra.paired(scope, "hadamard", left, right)
     return algebra.dot(scope, left, right) if how == "inner" else algebra.times(scope, left, right)
-
-
-def _of_square(op: Callable[[Term], Term], verb: str) -> Callable[[Scope, Term], Term]:
-    return lambda scope, value: value if value.is_scalar else op(algebra.squared(scope, value, verb))
-
-
-def _diag(scope: Scope, value: Term) -> Term:
-    if value.shape.is_vector:
-        return diag(value)
-    entries = diagonal(algebra.squared(scope, value, "take the diagonal of"))
-    return diag(entries) if scope.choices.either("diag", False, "diag keeps the diagonal of a matrix") else entries
-
-
-def _log(scope: Scope, value: Term) -> Term:
-    if not value.shape.is_vector:
-        scope.unsure.append("the logarithm of a matrix has several meanings")
-    return log(value)
-
-
-_determinant = _of_square(det, "take the determinant of")
-FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
-    **{op: lambda scope, value, op=op: apply(op, value) for op in ("sin", "cos", "sinh", "cosh", "tanh")},  # type: ignore[misc]
-    **{op: lambda scope, value, op=op: apply(op, value) for op in ("abs", "sign", "sigmoid")},  # type: ignore[misc]
-    "log": _log,
-    "ln": _log,
-    "exp": exponential,
-    "sqrt": lambda scope, value: sqrt(value),
-    "tan": lambda scope, value: sin(value) / cos(value),
-    "softmax": lambda scope, value: softmax(value),
-    "softplus": lambda scope, value: log(algebra.plus(scope, exp(value), algebra.ONE_TERM)),
-    "relu": lambda scope, value: maximum(value, 0),
-    "logit": lambda scope, value: log(value / algebra.plus(scope, algebra.ONE_TERM, -value)),
-    "tr": _of_square(trace, "take the trace of"),
-    "det": _determinant,
-    "logdet": lambda scope, value: log(_determinant(scope, value)),
-    "rank": lambda scope, value: rank(value),
-    "diag": _diag,
-}
-
-
-def call(scope: Scope, node: Call) -> Term:
-    if isinstance(node.argument, Product) and (narrower := _narrower(scope, node, node.argument)) is not None:
-        return scope.value(narrower)
-    if isinstance(node.sup, Mark) and node.sup.text == "'" and node.function in FUNCTIONS:
-        return _primed(scope, node)
-    value = _called(scope, node)
-    if node.sub is not None and node.function == "log":
-        value = value / log(exp(1) if spell(node.sub) == "e" else scope.value(node.sub))
-    elif node.sub is not None and node.function not in ("var", "cov"):
-        raise UnsupportedError(f"the subscript on {node.function} has no known meaning")
-    if isinstance(node.sup, Sum):
-        raise UnsupportedError(f"the superscript on {node.function} may mean an inverse function")
-    return value if node.sup is None else raised(scope, value, node.sup)
-
-
-def _primed(scope: Scope, node: Call) -> Term:
-    def slope(point: Term) -> Term:
-        variable = dummy(scope, point)
-        return derivative(FUNCTIONS[node.function](scope, variable), variable, scope.sizes.fresh(point))
-
-    argument = scope.value(node.argument)
-    return slope(argument) if argument.is_scalar else entrywise(scope, argument, slope)
-
-
-def _narrower(scope: Scope, node: Call, argument: Product) -> Node | None:
-    """With no brackets, log x y may be (log x) y."""
-    factors = argument.factors
-    first = 1 + (isinstance(bracket_of(factors[1]), Group) and scope.alphabet.form(factors[0]) is not None)
-    if first == len(factors) or isinstance(factors[0], Number):
-        return None
-    likely = node.function in ("det", "sign", "rank") and any(argument.operators[first - 1 : first])
-    if not scope.choices.either(("argument", node), likely, f"{node.function} takes one factor"):
-        return None
-    inner = replace(node, argument=product(factors[:first], argument.operators[: first - 1]))
-    return product((inner, *factors[first:]), argument.operators[first - 1 :])
-
-
-def _called(scope: Scope, node: Call) -> Term:
-    name, argument = node.function, node.argument
-    inside = argument.body if isinstance(argument, Group) and argument.open in "([{" else argument
-    if name in ("var", "cov"):
-        return moment(scope, "covariance", inside)
-    if name in ("min", "max") and len(listed(inside)) > 1 and not any(map(is_dots, listed(inside))):
-        return reduce(lambda left, right: algebra.paired(scope, name, left, right), map(scope.value, listed(inside)))
-    if name not in FUNCTIONS:
-        raise UnsupportedError(f"the function {name} is not checked", "unknown-function")
-    value = scope.value(argument if name == "diag" or inside is argument or len(listed(inside)) > 1 else inside)
-    return FUNCTIONS[name](scope, scope.sizes.fresh(value))

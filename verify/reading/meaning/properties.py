@@ -7,7 +7,7 @@ from verify.reading.context.state import Hypothesis
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import dummy, parameter_form
 from verify.reading.meaning.choices import ReadingError, UnsupportedError
-from verify.reading.meaning.definitions import visible
+from verify.reading.meaning.definitions import matching, visible
 from verify.reading.meaning.hypotheses import closed, used_names
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.functions import CONVEXITY, is_about_function
@@ -71,7 +71,8 @@ def _function(scope: Scope, function: Node, at: Node) -> tuple[Term, Term, Term]
     """A new variable, the function of it, and the point."""
     point = scope.sizes.fresh(scope.value(at))
     variable, form = dummy(scope, point), scope.alphabet.form(function)
-    known = next((d.parameters for d in visible(scope, form.ident) if d.parameters), None) if form else None
+    meanings = [d for d in visible(scope, form.ident) if matching(scope, d.form, form) is not None] if form else []
+    known = next((d.parameters for d in meanings if d.parameters), None)
     if known is not None and len(known) > 1:
         raise UnsupportedError(f"{spell(function)} has several variables")
     moving = known[0] if known else at

@@ -8,7 +8,7 @@ from itertools import count
 from derivations.terms import ShapeError, Term, as_size, size
 from verify import limits
 from verify.reading.context.state import Context, Definition, Hypothesis
-from verify.reading.meaning import calculus, conditions, expressions, matrices, products, series
+from verify.reading.meaning import calculus, conditions, expressions, functions, matrices, products, series
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
 from verify.reading.meaning.hypotheses import conventional, moments, relevant
 from verify.reading.meaning.properties import of_functions
@@ -21,6 +21,7 @@ from verify.reading.syntax.tree import Node
 
 _PASSES = 6
 _DEAREST = 4.5  # the cost of the least likely reading that is still tried
+_FURTHER = 2.3  # and how much dearer than the first that fits
 _COUNTS = ("n", "N", "m", "M")
 _SIZES = (*_COUNTS, "d", "D", "p", "k", "K")
 
@@ -45,7 +46,7 @@ RULES: dict[type, Rule] = {
     tree.Root: expressions.root,
     tree.Unreadable: expressions.unreadable,
     tree.Product: products.multiplied,
-    tree.Call: products.call,
+    tree.Call: functions.call,
     tree.Operator: _operator,
     tree.Derivative: calculus.leibniz,
     tree.Matrix: matrices.matrix,
@@ -100,7 +101,7 @@ class Failure:
 
 def evidence_for(context: Context, nodes: Sequence[Node]) -> Evidence:
     """Of the link, and of the newest definitions of what it names."""
-    evidence, seen = Evidence(context.alphabet), set()
+    evidence, seen = Evidence(context.alphabet), set[Ident]()
     pending = list(nodes)
     while pending and len(seen) < limits.READING_ATTEMPTS:
         found = context.evidence_of(pending.pop(0))
@@ -141,7 +142,7 @@ def edited(reading: Reading, build: Callable[[Scope], Term]) -> Term | None:
         before = sizes.changes
         term = build(scope)
         if sizes.changes == before:
-            return None if _counted_late(scope) or len(scope.symbols) > len(reading.scope.symbols) else term
+            return None if _counted_late(scope) else term
     return None
 
 
@@ -198,8 +199,9 @@ def _name_a_size(scope: Scope) -> None:
             nameless = {
                 scope.sizes.resolved(side): place for place, side in sides.items() if scope.sizes.is_unknown(side)
             }
-            options = [Option(place, f"{form.latex} is a size of {place[0].latex}", 0.9) for place in nameless.values()]
-            if (place := scope.choices.choose(("size of", form), [Option(None), *options])) in sides:
+            options: list[Option[tuple[Form, int] | None]] = [Option(None)]
+            options += (Option(side, f"{form.latex} is a size of {side[0].latex}", 0.9) for side in nameless.values())
+            if (place := scope.choices.choose(("size of", form), options)) is not None and place in sides:
                 scope.counts.add(form)
                 scope.sizes.unify(sides[place], as_size(size(form.latex)))
 
@@ -227,6 +229,8 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
     first: Reading | None = None
     while queue and attempts:
         cost, _, decided, trusted = heapq.heappop(queue)
+        if first is not None and cost > first.cost + _FURTHER:
+            return
         attempts -= 1
         outcome = attempt(context, task, decided)
         if isinstance(outcome, Reading):

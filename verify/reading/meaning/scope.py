@@ -25,6 +25,7 @@ class Stance:
     """How a link is being tried."""
 
     substituting: bool = False  # names that were solved for stand for their solutions
+    following: bool = False  # it has premises, which the sides of a definition must not be made to contradict
     differentiating: bool = False
     random: bool = False  # it speaks of expectations
     aliases: Mapping[Ident, Ident] = field(default_factory=dict)  # β̂ is the β of an imposed equation
@@ -115,7 +116,11 @@ class Scope:
             setattr(other, slot, copy(getattr(self, slot)))
         other.sizes, other.choices, other.evidence = self.sizes.copy(), self.choices.copy(), self.evidence.copy()
         other.sources = {name: set(keys) for name, keys in self.sources.items()}
-        other.sides, other.unspecified, other.occurrences = dict(self.sides), set(self.unspecified), self.occurrences.copy()
+        other.sides, other.unspecified, other.occurrences = (
+            dict(self.sides),
+            set(self.unspecified),
+            self.occurrences.copy(),
+        )
         other.work = 0
         return other
 

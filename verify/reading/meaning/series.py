@@ -93,10 +93,14 @@ def _implied_letters(scope: Scope, body: Node) -> tuple[Name, ...]:
 def _split_at_repeat(node: Operator, letters: tuple[Name, ...]) -> Node | None:
     """Σᵢ xᵢ Σᵢ yᵢ is a product of two sums."""
     body = node.body
-    if isinstance(body, Product) and isinstance(last := body.factors[-1], Operator) and last.name == node.name:
-        if (last.sub is None and node.sub is None) or set(bound_letters(last)) & set(letters):
-            first = replace(node, body=product(body.factors[:-1], body.operators[:-1]))
-            return Product((first, last), body.operators[-1:], span=node.span)
+    if (
+        isinstance(body, Product)
+        and isinstance((last := body.factors[-1]), Operator)
+        and (last.name == node.name)
+        and ((last.sub is None and node.sub is None) or set(bound_letters(last)) & set(letters))
+    ):
+        first = replace(node, body=product(body.factors[:-1], body.operators[:-1]))
+        return Product((first, last), body.operators[-1:], span=node.span)
     return None
 
 

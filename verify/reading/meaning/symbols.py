@@ -70,7 +70,7 @@ def _is_bold(scope: Scope, key: Key) -> bool:
 
 
 def _departures(key: Key, likely: Kind, sign: Sign | None) -> dict[Kind, float]:
-    capital, costs = key.ident.is_capital, {}
+    capital, costs = key.ident.is_capital, dict[Kind, float]()
     if key.ident.is_word:
         return {} if likely is not Kind.SCALAR else {Kind.COLUMN: 3}
     if likely is Kind.SCALAR:

@@ -135,7 +135,11 @@ def square(rows: Rows) -> Square | None:
         return None
     labels = [*(number(low + at) for at in range(dotted)), found[2]]
     off = others.pop() if len(others) == 1 else _off_diagonal(grid, labels, row, col)
-    return off and Square(row, col, off, found[0], _corner(diagonal, found[0], row, low), number(low), found[2])
+    return (
+        None
+        if off is None
+        else Square(row, col, off, found[0], _corner(diagonal, found[0], row, low), number(low), found[2])
+    )
 
 
 def _is_slanted(cell: Node) -> bool:

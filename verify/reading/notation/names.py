@@ -29,7 +29,6 @@ from verify.reading.syntax.tree import (
 )
 
 _FONT_COMMANDS = {"calligraphic": r"\mathcal", "blackboard": r"\mathbb", "fraktur": r"\mathfrak"}
-_PREFIXES = {"d": r"\mathrm{d}", "Delta": r"\Delta "}
 _INDEX_RUNS = ("abcd", "ijklmn", "pqrs", "uv")  # two letters of one run make a pair of indices
 
 
@@ -52,7 +51,7 @@ class Ident(NamedTuple):
 
     @property
     def is_capital(self) -> bool:
-        return not self.is_word and self.letter.lstrip("\\")[:1].isupper()
+        return not self.is_word and self.letter.rpartition(" ")[2].lstrip("\\")[:1].isupper()
 
     @property
     def is_decorated(self) -> bool:
@@ -70,7 +69,7 @@ class Ident(NamedTuple):
         if self.bold:
             text = rf"\boldsymbol{{{text}}}" if text.startswith("\\") else rf"\mathbf{{{text}}}"
         for accent in self.accents:
-            text = _PREFIXES[accent] + text if accent in _PREFIXES else rf"\{accent}{{{text}}}"
+            text = rf"\mathrm{{d}}{text}" if accent == "d" else rf"\{accent}{{{text}}}"
         return text + self.label
 
 
@@ -292,7 +291,7 @@ class Alphabet:
         if form is None or operation is not None:
             inner = children(node) if operation is None else (operation,)
             if isinstance(node, Script) and self.transposes(node.sup) and "T" not in self.sizes:
-                inner = (part for part in inner if part is not node.sup)
+                inner = (part for part in inner if part != node.sup)
             if isinstance(node, Operator) and bound_letters(node):
                 inner = (node.body,)
             for child in inner:

@@ -115,6 +115,10 @@ def tidy(node: Node) -> Node:
         return replace(node, text=_TWINS.get(node.text, node.text), font=font)
     if isinstance(node, Accent):
         return _tidy_accent(node)
+    if isinstance(node, Operator) and node.name in BINDERS and isinstance(node.sub, Chain):
+        member = node.sub.sides[0]
+        if isinstance(member, Script) and isinstance(member.sub, Name) and node.sub.relations[0].sign == "in":
+            return replace(node, sub=replace(node.sub, sides=(member.sub, *node.sub.sides[1:])))  # over xᵢ ∈ M
     if isinstance(node, Product) and _DELTA in node.factors[:-1]:
         return _tidy_increments(node)
     return _tidy_script(node) if isinstance(node, Script) else node
@@ -124,13 +128,14 @@ def _tidy_increments(node: Product) -> Node:
     """Δx is one name."""
     factors, operators = list(node.factors), list(node.operators)
     for at in reversed(range(len(operators))):
-        if (
-            factors[at] == _DELTA
-            and not operators[at]
-            and isinstance(getattr(factors[at + 1], "base", factors[at + 1]), Name)
-        ):
-            span = Span(factors[at].span.start, factors[at + 1].span.end)
-            factors[at : at + 2] = [_tidy_accent(Accent("Delta", factors[at + 1], span=span))]
+        following = factors[at + 1]
+        letter = following.base if isinstance(following, Script) else following
+        if factors[at] == _DELTA and not operators[at] and isinstance(letter, Name):
+            span = Span(factors[at].span.start, following.span.end)
+            joined = Name(rf"\Delta {letter.text}", letter.font, span=span)
+            factors[at : at + 2] = [
+                replace(following, base=joined, span=span) if isinstance(following, Script) else joined
+            ]
             del operators[at]
     return product(factors, operators)
 

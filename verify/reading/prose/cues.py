@@ -28,30 +28,41 @@ def pattern(english: str, chinese: str = "") -> re.Pattern[str]:
 
 ROLES = {
     Cue.DEFINE: pattern(
-        r"let(?:ting)?(?! us|'s)|(?:re)?defin\w+|denot\w+|where|put(?:ting)?|call(?:ed)?|introduc\w+|consider|take|choos\w+"
-        r"|pick|fix|set(?:ting)?|with|given(?! by)|write(?=\W*[\ue000])|use|using|instead|replac\w+|modif\w+|add(?:ing)?",
+        r"let(?:ting)?(?! us|'s)|(?:re)?defin\w+|denot\w+|where|put(?:ting)?|call(?:ed)?"
+        r"|introduc\w+|consider|take|choos\w+"
+        r"|pick|fix|set(?:ting)?|with|given(?! by)|write(?=\W*[\ue000])|use|using|instead|replac\w+"
+        r"|modif\w+|add(?:ing)?",
         "不妨设|设|設|令|记|記|定义|定義|其中|这里|這裡|式中|引入|考虑|取|给定|加入|加上|添加|比如|例如",
     ),
     Cue.ASSUME: pattern(
-        r"assum\w+|suppos\w+|such that|so that(?= the)|satisf\w+|subject to|s\.t|requir\w+|constrain\w+|impos\w+|want|need"
-        r"|must|wish|solves?(?! for)|system|conditions?|model(?:l?ed|s)?|seek|(?:to )?find (?:an?|the)|whether|unless|iff"
-        r"|if and only if|means that|equation(?:s)?(?: (?:is|are|reads?))?(?=\W*[\ue000\ue001])|commut\w+|ensur\w+|until",
+        r"assum\w+|suppos\w+|such that|so that(?= the)|satisf\w+|subject to|s\.t|requir\w+"
+        r"|constrain\w+|impos\w+|want|need"
+        r"|must|wish|solves?(?! for)|system|conditions?|model(?:l?ed|s)?|seek|(?:to )?find (?:an?"
+        r"|the)|whether|unless|iff"
+        r"|if and only if|means that|equation(?:s)?(?: (?:is|are|reads?))?(?=\W*[\ue000\ue001])"
+        r"|commut\w+|ensur\w+|until",
         "假设(?!函数)|假設(?!函數)|假定|满足|滿足|使得|约束|約束|要求|希望|需要|条件|條件|方程|当且仅当|模型",
     ),
     Cue.CASE: pattern(
-        r"if|when(?:ever)?|case|provided|for(?: (?:all|any|every|each))?(?=\W*\ue000)|as long as|otherwise|e\.g|say|at(?=\W*\ue000)",
+        r"if|when(?:ever)?|case|provided|for(?: (?:all|any|every|each))?(?=\W*\ue000)|as long as"
+        r"|otherwise|e\.g|say|at(?=\W*\ue000)",
         "若|如果|当(?!然|前|作|做|于)|當|对于|對於|对任意|情况|情形",
     ),
     Cue.DERIVE: pattern(
-        r"then|so(?: that)?|hence|therefore|thus|consequently|(?:we|one|you) (?:\w+ )?(?:ha(?:ve|s)|gets?|obtains?|finds?|sees?"
-        r"|arrives? at|conclude|derive|know)|giv(?:es|ing)|yield(?:s|ing)|follows|impl(?:y|ies)|leads? to|results? in|becomes?"
+        r"then|so(?: that)?|hence|therefore|thus|consequently|(?:we|one|you) (?:\w+ )?(?:ha(?:ve|s)"
+        r"|gets?|obtains?|finds?|sees?"
+        r"|arrives? at|conclude|derive|know)|giv(?:es|ing)|yield(?:s|ing)|follows|impl(?:y|ies)"
+        r"|leads? to|results? in|becomes?"
         r"|(?:note|notice|observe|recall|show|shows|prove|verify|check|see) that|holds?|identity|reduces? to|solving"
         r"|clearly|finally|substitut\w+|i\.e|that is",
-        "所以|因此|因而|从而|從而|于是|於是|则|則|那么|那麼|故|可得|得到|可知|易知|可见|看出|推出|得出|即|有|得|解出|显然|代入",
+        "所以|因此|因而|从而|從而|于是|於是|则|則|那么|那麼|故|可得|得到|可知|易知|可见|看出|推出"
+        "|得出|即|有|得|解出|显然|代入",
     ),
     Cue.REWRITE: pattern(
-        r"re-?writ\w+|re-?express\w*|(?:be|is) (?:\w+ )?(?:written|expressed|expanded|developed|simplified)|expand\w*|simplif\w+"
-        r"|(?:matrix|vector|vectori[sz]ed|compact) (?:form|notation)|equivalently|multiplying out|(?:can|may) (?:\w+ )?write",
+        r"re-?writ\w+|re-?express\w*|(?:be|is) (?:\w+ )?(?:written|expressed|expanded|developed"
+        r"|simplified)|expand\w*|simplif\w+"
+        r"|(?:matrix|vector|vectori[sz]ed|compact) (?:form|notation)|equivalently|multiplying out"
+        r"|(?:can|may) (?:\w+ )?write",
         "写作|寫作|写成|寫成|写为|改写|展开|展開|化简|化簡|整理|矩阵形式|矩陣形式|向量形式|向量化",
     ),
     Cue.UPDATE: pattern(r"updat\w+|iterat\w+|assign\w*|repeat\w*|overwrit\w+", "更新|迭代|赋值"),
@@ -60,48 +71,73 @@ ROLES = {
 LASTING = (Cue.REWRITE, Cue.UPDATE)
 
 STATIONARY = pattern(
-    r"(?:set\w*|equat\w+|equals?|put\w*|let\w*)\b[^.]{0,80}?\b(?:zero|0|to \ue000)|vanish\w*|first[- ]order conditions?|stationar\w+"
-    r"|critical points?|zero (?:gradient|derivative)|(?:gradient|derivative)s? (?:is|are|be) (?:zero|0)|solv\w+ for|solving|solution",
+    r"(?:set\w*|equat\w+|equals?|put\w*|let\w*)\b[^.]{0,80}?\b(?:zero|0|to \ue000)|vanish\w*"
+    r"|first[- ]order conditions?|stationar\w+"
+    r"|critical points?|zero (?:gradient|derivative)|(?:gradient|derivative)s? (?:is|are"
+    r"|be) (?:zero|0)|solv\w+ for|solving|solution",
     r"[为為于於]\s*[0零\ue000]|置[0零]|驻点|駐點|求解|解得|解出|极值|極值|闭式解|解析解",
 )
 DENIED_BEFORE = pattern(
-    r"not (?:true|the case|have|hold|say|write|conclude|imply|mean)|n't (?:true|have|hold|say|write|conclude|imply|mean)|nor is it"
-    r"|cannot (?:say|write|conclude)|false|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|mistake\w*|tempt\w+|na[iï]ve\w*|fallacy"
-    r"|misconception|pitfall|typo|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope|believe)|contradiction|disprove"
+    r"not (?:true|the case|have|hold|say|write|conclude|imply|mean)|n't (?:true|have|hold|say|write"
+    r"|conclude|imply|mean)|nor is it"
+    r"|cannot (?:say|write|conclude)|false|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|mistake\w*"
+    r"|tempt\w+|na[iï]ve\w*|fallacy"
+    r"|misconception|pitfall|typo|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope"
+    r"|believe)|contradiction|disprove"
     r"|true or false|counter-?example|rather than|instead of|is it true|never|claims?",
     "错误|錯誤|误以为|误写|误认为|不能(?:认为|写成|得到|推出)|并不意味|并非|而不是|没有|不满足|反证|反例|是否",
 )
 DENIED_AFTER = pattern(
-    r"(?:does|do|need|will|would|can|may)(?: ?not|n't) (?:\w+ )?(?:hold|work|follow|be true|make sense|match|fit)|fails?"
-    r"|(?:is|are|be|was)(?: \w+){0,2} (?:false|wrong|incorrect|invalid|untrue|a mistake|an error|nonsense|absurd|a contradiction)"
-    r"|(?:is|are)(?: not|n't) (?:\w+ )?(?:true|correct|right|valid)|not in general|only (?:holds|true|if|when)|holds only",
+    r"(?:does|do|need|will|would|can|may)(?: ?not|n't) (?:\w+ )?(?:hold|work|follow|be true"
+    r"|make sense|match|fit)|fails?"
+    r"|(?:is|are|be|was)(?: \w+){0,2} (?:false|wrong|incorrect|invalid|untrue|a mistake|an error"
+    r"|nonsense|absurd|a contradiction)"
+    r"|(?:is|are)(?: not|n't) (?:\w+ )?(?:true|correct|right|valid)|not in general|only (?:holds"
+    r"|true|if|when)|holds only",
     "不成立|不一定成立|未必成立|不正确|不正確|是错|是錯|不对|不對|有误|矛盾|吗|才成立",
 )
 DENYING_HEADING = pattern(
     r"mistakes?|pitfalls?|misconceptions?|fallac\w+|true or false|errata", "常见错误|易错|误区|判断题"
 )
 LOOSELY = pattern(
-    r"up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|approximat\w+|roughly|first[- ]order(?! cond)|proportional"
+    r"up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|approximat\w+|roughly"
+    r"|first[- ]order(?! cond)|proportional"
     r"|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|taylor|asymptotic\w*",
     "忽略|省略|略去|去掉|舍去|近似|约等于|正比|泰勒|无关|無關",
 )
 # Words that may carry a hypothesis which was not read.
 HINTS = pattern(
-    r"assum\w+|suppos\w+|satisf\w+|such that|subject to|constrain\w+|cent(?:er|r)\w+|normali[sz]\w+|standardi[sz]\w+|whiten\w*"
-    r"|ortho\w+|unit|eigen\w+|optim\w+|minimi[sz]\w+|maximi[sz]\w+|minimum|maximum|solution|solves?|independen\w+|uncorrelated"
-    r"|small|large|commut\w+|since|because|special|case|property|properties|convex|concave|probabilit\w+|one-hot|binary|sums? to"
-    r"|decomposition|factori[sz]\w+|example|point|converge\w*|by (?:\(|eq|lemma|theorem|construction|definition)|if|when|balanced",
-    "假设(?!函数)|假設|假定|满足|使得|约束|中心化|标准化|归一|正交|单位|特征值|特征向量|最优|最小|最大|极值|独立|由于|因为|性质|凸|概率|分解|例|若|如果|当",
+    r"assum\w+|suppos\w+|satisf\w+|such that|subject to|constrain\w+|cent(?:er|r)\w+|normali[sz]\w+"
+    r"|standardi[sz]\w+|whiten\w*"
+    r"|ortho\w+|unit|eigen\w+|optim\w+|minimi[sz]\w+|maximi[sz]\w+|minimum|maximum|solution|solves?"
+    r"|independen\w+|uncorrelated"
+    r"|small|large|commut\w+|since|because|special|case|property|properties|convex|concave"
+    r"|probabilit\w+|one-hot|binary|sums? to"
+    r"|decomposition|factori[sz]\w+|example|point|converge\w*|by (?:\(|eq|lemma|theorem"
+    r"|construction|definition)|if|when|balanced",
+    "假设(?!函数)|假設|假定|满足|使得|约束|中心化|标准化|归一|正交|单位|特征值|特征向量|最优|最小"
+    "|最大|极值|独立|由于|因为|性质|凸|概率|分解|例|若|如果|当",
 )
 # What may follow a formula and still belong to it.
 TRAILING = re.compile(
-    r"[\s,，;(（]*(?:(?:where|with|for|if|when(?:ever)?|provided|assuming|given|as long as|in which|since|because)(?![a-z])"
+    r"[\s,，;(（]*(?:(?:where|with|for|if|when(?:ever)?|provided|assuming|given|as long as|in which"
+    r"|since|because)(?![a-z])"
     r"|其中|这里|這裡|式中|此处|上式中|当|若)"
 )
 AFTERTHOUGHT = re.compile(
     r"[\s.,，。]*(?:Here|Where|In (?:this|the above) \w+|其中|这里|這裡|式中|此处|上式中)(?![a-z])"
 )
 CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*$", re.IGNORECASE)
+# "Assume" hides nothing when a formula comes straight after it.
+SUPPOSING = pattern(
+    r"(?:assum|suppos)\w+(?: that)?(?=\s*(?:$|[\ue000\ue003]|\s))(?!\s*[a-z])", r"假[设設定](?=\s*(?:$|\ue000|\s))"
+)
+BARE = re.compile(
+    r"\W*(?:(?:then|hence|so|thus|therefore|consequently|clearly|now|we|one|it|that|ha(?:ve|s)"
+    r"|gets?|obtains?|finds?|sees?"
+    r"|holds|follows|this|gives|yields)\b\W*|则|那么|所以|因此|于是|从而|故|有|可得|得到|得|[，：\s])*$",
+    re.IGNORECASE,
+)
 INTRODUCING = pattern(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")
 SAME_HYPOTHESES = pattern(
     r"same (?:hypothes[ie]s|assumptions?|conditions?)|in (?:that|this) case", "同样的(?:假设|条件)|此时|这时"
@@ -113,7 +149,8 @@ CONVENTIONS = {
     "einstein": pattern(r"einstein|summation convention", "爱因斯坦"),
     "expm": pattern(r"matrix exponential", "矩阵指数"),
     "centred": pattern(
-        r"(?:data|samples|features|inputs|columns|observations)(?: \w+){0,3} (?<!not )(?:cent(?:er|r)ed|zero[- ]mean|mean zero)"
+        r"(?:data|samples|features|inputs|columns|observations)(?: \w+){0,3} (?<!not )(?:cent(?:er"
+        r"|r)ed|zero[- ]mean|mean zero)"
         r"|cent(?:er|r)ed (?:data|samples|features|inputs)",
         "(?:已经?|进行了|经过)中心化",
     ),
@@ -122,6 +159,7 @@ CONVENTIONS = {
 }
 
 _NOT_A_THING = (
+    r"(?! as (?:its )?(?:columns|rows))"
     r"(?![- ](?:valued|norms?|products?|multiplications?|forms?|notations?|spaces?|exponentials?|calculus|inverses?))"
 )
 # The longer of two overlapping phrases comes first.
@@ -149,11 +187,14 @@ ATTRIBUTES = {
     "of full row rank": pattern(r"full row[- ]rank|(?:linearly )?independent rows", "行满秩"),
     "of full rank": pattern(r"full[- ]rank", "满秩"),
     "orthonormal": pattern(
-        r"orthonormal columns|unit(?= vectors?)|unit (?:length|norm)|orthonormal(?= matri)", "单位(?=向量)|列正交"
+        r"orthonormal columns|unit(?= vectors?\b(?! as))|unit (?:length|norm)|orthonormal(?= matri)",
+        "单位(?=向量)|列正交",
     ),
     "orthogonal": pattern(r"orthogonal(?! (?:to|with|proj|comp|col|row))", "正交(?=矩?阵)"),
     "strictly convex": pattern(r"strictly convex", "严格凸"),
-    "convex": pattern(r"(?<!strongly )(?<!quasi-)(?<!log-)convex(?! (?:set|hull|comb|cone|conj|opt|prob))", "(?<!强)凸(?=函数)"),
+    "convex": pattern(
+        r"(?<!strongly )(?<!quasi-)(?<!log-)convex(?! (?:set|hull|comb|cone|conj|opt|prob))", "(?<!强)凸(?=函数)"
+    ),
     "idempotent": pattern(r"idempotent", "幂等"),
     "a projection": pattern(r"orthogonal project(?:ion|or)(?= matri|\W*$)"),
     "strictly lower triangular": pattern(r"strictly lower[- ]triangular", "严格下三角"),
@@ -174,23 +215,33 @@ ATTRIBUTES = {
     ),
     "row": pattern(r"row(?: \w+)? vectors?", "行向量"),
     "matrix": pattern(rf"matri(?:x|ces){_NOT_A_THING}", "矩[阵陣](?!的|形式|乘|求|指数|范数|方程)|(?<=\ue003)阵"),
-    "vector": pattern(rf"vectors?{_NOT_A_THING}", "向量(?!的|形式|化|空间|范数)"),
+    "vector": pattern(rf"vectors?\b{_NOT_A_THING}", "向量(?!的|形式|化|空间|范数)"),
     "scalar": pattern(
-        rf"scalars?{_NOT_A_THING}(?! function)|(?:real )?numbers?(?! of)|reals?(?=\W*(?:\ue000|$))|(?:learning rate|step[- ]size)",
+        rf"scalars?{_NOT_A_THING}(?! function)|(?:real )?numbers?(?! of)|reals?(?=\W*(?:\ue000|$))"
+        rf"|(?:learning rate|step[- ]size)",
         "标量|標量|实数|實數|学习率",
     ),
     "function": pattern(r"functions?(?! of\W*\ue000)", "函[数數]"),
 }
 NEGATED = re.compile(
-    r"(?:\bnot|n't|\bnon-?|\bnever|\bno longer|\bneither|\bnor|不|非|未必)(?:\W*(?:be|an?|necessarily|always|一定|是))*\W*$"
+    r"(?:\bnot|n't|\bnon-?|\bnever|\bno longer|\bneither|\bnor|不|非|未必)(?:\W*(?:be|an?"
+    r"|necessarily|always|一定|是))*\W*$"
 )
-_FILLER = r"real|fixed|given|known|design|data|weight|feature|parameter|input|output|constant|arbitrary|any|some|valued|variables?"
+_FILLER = (
+    r"real|fixed|given|known|design|data|weight|feature|parameter|input"
+    r"|output|constant|arbitrary|any|some|valued|variables?"
+)
 # From an attribute to the symbol that it comes before: "a symmetric n × n matrix A".
 FORWARD = re.compile(
-    rf"(?:[\s的\-{MASK}{SHAPE}]|,(?=\s*{MASK})|\b(?:{_FILLER})\b|dimensional|维|实|常)*{INLINE}", re.IGNORECASE
+    rf"(?:[\s的\-{MASK}{SHAPE}]|,(?=\s*{MASK})"
+    rf"|\b(?:{_FILLER})\b|dimensional|维|实|常)*{INLINE}",
+    re.IGNORECASE,
 )
 _COPULA = r"\b(?:is|are|be|being|has|have|having|denotes?|represents?|an?|as|with|of)\b|[为為是]|表示|均|都"
-_PREPOSITION = r"\b(?:of|for|in|on|to|by|from|at|between|that|which|whose|where|if|when|then|so|let|we|but|since|than|onto|under)\b"
+_PREPOSITION = (
+    r"\b(?:of|for|in|on|to|by|from|at|between|that|which|whose|where"
+    r"|if|when|then|so|let|we|but|since|than|onto|under)\b"
+)
 # From a symbol to the attribute that follows it: "A is a real symmetric matrix".
 BACKWARD = re.compile(
     rf"[\s{MASK}]*|[\s,{MASK}]*(?:{_COPULA})(?:(?!{_PREPOSITION})[^.;:,，。；：的{INLINE}{DISPLAY}]|,(?=\s*{MASK})"
@@ -215,8 +266,11 @@ DESCRIPTION = re.compile(
 )
 # Words that describe a symbol without restricting it.
 HARMLESS = pattern(
-    rf"{_FILLER}|an?|the|and|let|be|its|of|with|two|three|entries|rows|columns|components|elements|observations|targets?|labels?"
-    r"|weights|features|parameters|coefficients|inputs|outputs|responses?|regressors|predictors|samples?|training|margin|bias"
-    r"|regulari[sz]ation|penalty|strength|moore|penrose|pseudo|inverse|dimensional|then|as|same|size|other|another|general",
+    rf"{_FILLER}|an?|the|and|let|be|its|of|with|two|three|entries|rows|columns|components|elements"
+    rf"|observations|targets?|labels?"
+    r"|weights|features|parameters|coefficients|inputs|outputs|responses?|regressors|predictors"
+    r"|samples?|training|margin|bias"
+    r"|regulari[sz]ation|penalty|strength|moore|penrose|pseudo|inverse|dimensional|then|as|same"
+    r"|size|other|another|general",
     "一个|任意|的|实|维|参数|权重|输入|输出|数据|样本|特征|标签|则|且",
 )

@@ -97,7 +97,7 @@ def _owners(original: str, text: str, start: int, end: int, attribute: str) -> l
 
 
 def _parts(text: str, named: dict[int, Node]) -> Iterator[Remark]:
-    """Each mention of rows, columns or entries, with every formula of the sentence as a possible part, nearest first."""
+    """Each mention of rows, columns or entries, with the formulas of the sentence, nearest first."""
     patterns = {"rows": cues.LINES[False], "columns": cues.LINES[True], "entries": cues.ENTRIES}
     for attribute, pattern in patterns.items():
         for match in list(pattern.finditer(text))[:4]:
@@ -118,4 +118,4 @@ def _is_described(text: str, at: int) -> bool:
     after = re.split(rf"[.,;，。{INLINE}{DISPLAY}]", text[at + 1 : at + 60])[0]
     said = cues.DESCRIPTION.match(text, at + 1, at + _REACH)
     unknown = said is not None and re.search(r"[^\W\d]", cues.HARMLESS.sub("", said[1])) is not None
-    return unknown or cues.HINTS.search(f"{before} {after}") is not None
+    return unknown or cues.HINTS.search(cues.SUPPOSING.sub("", f"{before} {after}")) is not None

@@ -9,10 +9,10 @@ from verify.reading.prose.remarks import masked
 from verify.reading.prose.sentences import Sentence
 
 _WINDOW = 300
-_BARE = re.compile(r"\W*(?:then|hence|so|thus|therefore|则|那么)?\W*(?:we have|it holds that|有)?\W*$", re.IGNORECASE)
 _REFERS_BACK = re.compile(
     r"\W*(?:however|but|unfortunately|this|that|it|which|the above|然而|但|可是|这|上式)", re.IGNORECASE
 )
+_COUNTEREXAMPLE = re.compile(r"\s*(?:Counterexample|反例)(?:[:：]|[.。]\s*$)")
 _OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
 
 
@@ -22,6 +22,7 @@ class Setting:
     standalone: bool = False  # displayed, or a paragraph by itself
     bare: bool = False  # nothing but "Then" brings it in
     denied: bool = False
+    continues: bool = False  # it comes straight after another displayed formula
     loosely: bool = False  # the text says that something is dropped or approximated
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
     hinted: bool = False  # words nearby may hold a hypothesis
@@ -48,10 +49,19 @@ def _lead(sentence: Sentence, place: int) -> str:
     return text
 
 
+def _is_hinted(words: str) -> bool:
+    return cues.HINTS.search(cues.SUPPOSING.sub("", masked(words)[0])) is not None
+
+
 def _is_spent(lead: str) -> bool:
     """In "for x > 0 the loss is", the cue belongs to the formula in between."""
     _, inline, rest = lead.rpartition(INLINE)
     return bool(inline) and cue_of(rest + DISPLAY) is Cue.NONE and not re.search(r"\b(?:and|or)\W*$|且", rest)
+
+
+def _is_example(sentence: Sentence) -> bool:
+    """The values after the label "Counterexample" hold for that sentence alone."""
+    return _COUNTEREXAMPLE.search(sentence.before[-20:]) is not None or bool(_COUNTEREXAMPLE.match(sentence.text))
 
 
 def setting_of(sentence: Sentence, place: int) -> Setting:
@@ -74,12 +84,12 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
     return Setting(
         cue=cue,
         standalone=display or alone,
-        bare=cue is Cue.DERIVE and _BARE.fullmatch(lead) is not None,
-        denied=bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause)),
+        bare=cue is Cue.DERIVE and len(lead) < 60 and cues.BARE.fullmatch(lead) is not None,
+        denied=bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause)) or _is_example(sentence),
+        continues=display and text[:place].rstrip().endswith(DISPLAY),
         loosely=cues.LOOSELY.search(f"{lead} {trail}") is not None,
         stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
-        hinted=cues.HINTS.search(masked(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}")[0])
-        is not None,
+        hinted=_is_hinted(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}"),
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
         and bool(cues.INTRODUCING.search(lead)),
