@@ -21,7 +21,8 @@ INTERCEPT = r"Let $u \in \mathbb{R}^{n + 1}$ and $$D = \operatorname{diag}(0, 1,
         (INTERCEPT + r"So $$u^T D u = ? \|D u\|^2$$", "", "2"),
         (SHAPES + r"Define $$Z = [2 X_{ij}]_{i=1,\dots,m;\ j=1,\dots,n}.$$ So $$Z w = ? X w$$", "2", "3"),
         (
-            r"Let $u \in \mathbb{R}^{n + 1}$. For $j = ?, \dots, n$, $$\frac{\partial}{\partial u_j} \sum_{k=1}^n u_k = 1$$",
+            r"Let $u \in \mathbb{R}^{n + 1}$. For $j = ?, \dots, n$, "
+            r"$$\frac{\partial}{\partial u_j} \sum_{k=1}^n u_k = 1$$",
             "1",
             "0",
         ),
