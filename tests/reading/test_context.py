@@ -1,5 +1,7 @@
 """Definitions, hypotheses, imposed equations and directives, carried from one link to the next."""
 
+from itertools import pairwise
+
 import pytest
 
 SHAPES = r"Let $X \in \mathbb{R}^{m \times n}$, $y \in \mathbb{R}^m$, $w \in \mathbb{R}^n$ and $\lambda > 0$. "
@@ -171,6 +173,6 @@ def test_directives(verdicts, text, expected):
 
 def test_definitions_that_double_are_cut_off(results):
     letters = "abcfghpqrsuvwyz"
-    chain = (rf"$${new}(x) = {old}({old}(x))$$" for old, new in zip(letters, letters[1:], strict=False))
+    chain = (rf"$${new}(x) = {old}({old}(x))$$" for old, new in pairwise(letters))
     result = results("Define $$a(x) = x^2 + x$$\n\n" + "\n\n".join(chain) + "\n\nThen $$z(1) - 1 = 0 + 1$$")[-1]
     assert (result.outcome.verdict, result.outcome.code) == ("skipped", "limit")

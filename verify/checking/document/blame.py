@@ -139,7 +139,7 @@ def _budget(step: Step, finding: Finding) -> int:
     return _TIE_BREAKS * (1 + claimed + (claimed and finding.misfit is None))
 
 
-def _is_far_off(step: Step, finding: Finding) -> bool:
+def _is_far_off(context: Context, step: Step, finding: Finding) -> bool:
     """Whether the sides are about such different things that no edit is worth trying."""
     reading = finding.failed
     if reading is None and finding.obstacle and finding.misfit:
@@ -292,7 +292,7 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     for finding in findings[: 1 if certain else 2]:
         if (finding.failed is None and finding.misfit is None) or (not certain and _size(step) < _SMALLEST):
             continue
-        if not certain and _is_far_off(step, finding):
+        if not certain and _is_far_off(context, step, finding):
             continue
         found = mend(
             context,

@@ -14,6 +14,7 @@ from verify.reading.notation.names import Ident, Key
 from verify.results import Verdict
 
 _ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
+_DATA = {"X", r"\Phi"}  # square, if at all, only by accident
 _LABELS = ("y", "t")
 _RESCUES = 10
 _WEAKER = {"lt": "le", "gt": "ge"}
@@ -101,6 +102,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     numbers = [symbol for symbol in loose if symbol.is_scalar]
     loose = [symbol for symbol in loose if not any("d" in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
+    squares = [symbol for symbol in squares if not {ident.letter for ident in idents(scope, symbol.name)} & _DATA]
     for symbol in squares:
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
     if len(squares) > 1:

@@ -189,7 +189,7 @@ class Walk:
     def formula(self, parsed: Parsed, setting: Setting) -> Iterator[Result]:
         statements = parsed.statements
         self.context.displays += setting.standalone
-        order = sorted(range(len(statements)), key=lambda at: not (at and cue_of(statements[at].before) is Cue.DEFINE))
+        order = sorted(range(len(statements)), key=lambda at: not (at and _explains(statements[at])))
         found = {at: self.statement(parsed, at, setting) for at in order}
         for at in sorted(found):
             yield from found[at]
@@ -262,6 +262,10 @@ def _memberships(parsed: Parsed) -> Iterator[tuple[Node, Node]]:
                 yield from (
                     (tidy(subject), tidy(link.right)) for subject in {0: chain.sides[0], at: link.left}.values()
                 )
+
+
+def _explains(statement: Statement) -> bool:
+    return cue_of(statement.before) is Cue.DEFINE and not has_derivative(statement.body)
 
 
 def _equal_run(signs: list[str]) -> int:

@@ -116,7 +116,9 @@ def introduce(context: Context, subject: Node) -> None:
         name, old = key.ident.plain, context.declarations.pop(key, None)
         if not key.pattern:
             restricted = any(name in context.names(hypothesis.subject) for hypothesis in context.hypotheses)
+            scalars = [d for d in context.definitions.get(name, []) if d.kind is Kind.SCALAR and not d.form.ident.bold]
             context.forget(name)
+            context.definitions[name] = scalars if key.ident.bold else []
             context.specials.pop(name, None)
             if restricted and old is not None and old.section == context.section:
                 context.note_unread([name], "an earlier hypothesis")

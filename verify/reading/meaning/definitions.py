@@ -76,7 +76,7 @@ def _is_unrelated(scope: Scope, definition: Definition) -> bool:
     context, ident = scope.context, definition.form.ident
     if context.is_fresh(definition) or definition.parameters or ident.is_decorated or ident.is_word:
         return False
-    if scope.expanding or any(map(is_dots, walk(definition.bodies[0]))):
+    if any(map(is_dots, walk(definition.bodies[0]))):
         return False
     letters = {name.letter for name in context.names(*scope.written)} - {ident.letter}
     return not letters & {name.letter for name in context.names(definition.bodies[0])}

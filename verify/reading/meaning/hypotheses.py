@@ -28,7 +28,7 @@ from verify.reading.meaning.conditions import condition
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.functions import CONVEXITY, is_about_function
-from verify.reading.notation.names import Ident
+from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import is_dots, listed
 from verify.reading.syntax.tree import Chain, Group, Name, Node
 
@@ -203,8 +203,10 @@ def conventional(scope: Scope) -> Iterator[Term]:
         if form.ident.letter == r"\sigma" and value.is_scalar and scope.context.declared(form.key) is None:
             yield value > 0
         if form.ident.letter == r"\Sigma" and value.shape.is_square and not value.is_scalar:
-            usual = scope.context.declared(form.key) is None
-            if usual and scope.choices.either("covariance", False, "Σ is a covariance matrix", cost=0.3):
+            said = any(form.ident.plain in scope.context.names(h.subject) for h in scope.context.hypotheses)
+            usual = scope.context.declared(form.key) is None and not said
+            if usual and not scope.evidence.has(Key(Ident("U"))):
+                scope.notes.append("Σ is a covariance matrix")
                 yield definite(value)
         if form.ident.letter.lower() in {"x", *scope.context.intercepts} and 0 in value.shape.origin:
             yield from _intercept(scope, value, stated=form.ident.letter.lower() in scope.context.intercepts)
