@@ -25,6 +25,8 @@ noise = t.vector(r"\varepsilon", m, random=True)
 white = [eq(t.expect(noise), 0), eq(t.covariance(noise), a**2 * t.identity(m))]
 f = t.function("f")
 
+LARGE = t.named("s", t.substitute(loss, {w: ridge.inv() * X.T * y}) + t.trace(ridge * ridge))
+
 TRUE = {
     "normal equations solved": Claim(eq(w, (X.T * X).inv() * X.T * y), [eq(derivative(loss / m, w), 0)]),
     "normal equations from the solution": Claim(eq(X.T * X * w, X.T * y), [eq(w, (X.T * X).inv() * X.T * y)]),
@@ -57,6 +59,16 @@ TRUE = {
     "convex in a matrix": Claim(t.convex(norm(X - H * A) ** 2, H)),
     "lasso convex": Claim(t.convex(loss / 2 + lam * norm(w, 1), w), [lam >= 0]),
     "hinge convex": Claim(t.convex(t.summation(i, t.maximum(0, 1 - y[i] * score)) / m, w)),
+    "inside an exponential": Claim(eq(t.exp(u.T * A.inv() * A * v), t.exp(u.T * v / 2) ** 2)),
+    "lengths": Claim(eq(norm(U * y), norm(y)), [eq(U.T * U, t.identity(m))]),
+    "inside a determinant": Claim(eq(det(I + A.inv() * A * B), det(I + B))),
+    "mean square": Claim(
+        eq(t.expect(noise.T * noise), m * a**2), [eq(t.expect(noise * noise.T), a**2 * t.identity(m))]
+    ),
+    "chord": Claim(f(c * a + (1 - c) * b) <= c * f(a) + (1 - c) * f(b), [t.convex(f(lam), lam), c >= 0, c <= 1]),
+    "all but the first": Claim(v.T * t.build(j, k, t.indicator(t.all_of(eq(j, k), t.ne(j, 1)))) * v >= 0),
+    "an entry divided out": Claim(u[j] / w[j] > 0, [t.forall(k, eq(w[k] * v[k], u[k])), v[j] > 0]),
+    "a name kept shut": Claim(eq(LARGE**4 / LARGE**3 + a, a + LARGE)),
     "minimiser": Claim(t.minimises(v, loss, w), [eq(X.T * X * v, X.T * y)]),
     "same minimisers": Claim(t.iff(t.minimises(v, loss / (2 * a**2) + b, w), t.minimises(v, loss, w)), [a > 0]),
     "square": Claim(loss >= 0),

@@ -8,7 +8,7 @@ from derivations.kernel.certificates import NOUGHT, Problem, Row
 from derivations.kernel.polynomials import ONE, Monomial, Poly, minus, scale, spelling, total
 from derivations.kernel.signs import NONZERO, POSITIVE
 from derivations.search.proving.linear import Span, Weights, add_multiple, nonnegative_combination
-from derivations.search.proving.matching import multipliers, network, partial_sums, size_multipliers
+from derivations.search.proving.matching import multipliers, network, partial_sums, patterns, size_multipliers
 
 ROUNDS = 4
 MULTIPLES = 160  # of the premises, for one entry of the goal
@@ -32,7 +32,7 @@ class Combination:
         self.inequalities: dict[int, bool] = {}  # whether each is strict
         usable = (NOUGHT,) if target.signs == NOUGHT else (NOUGHT, POSITIVE, NOUGHT | POSITIVE)
         self.rows = {k: row for k, row in enumerate(problem.rows) if k and row.signs in usable}
-        self.patterns = [(k, network(problem, term)) for k, row in self.rows.items() for term in row.poly if term]
+        self.patterns = [(k, pattern) for k, row in self.rows.items() for pattern in patterns(problem, row)]
 
     def offer(self, k: int, multiplier: Poly) -> None:
         row = self.problem.rows[k]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
 from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
@@ -84,10 +84,27 @@ def _squares(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
 
 
 def _ranges(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
-    """1 > 0 for j = 1, …, n: its multiples are the sums that leave out an intercept."""
-    for size in sorted((var for var in goal.free if var.op == "size"), key=str):
-        if widths([goal]).get(extent(t.as_size(size))[0]):
-            yield partial(rules.certify, t.forall(t.index("j", 1, size), t.as_term(1) > 0))
+    """1 > 0 along an axis less one entry: its multiples are the sums that leave out an intercept."""
+    partly = any(part.op in ("indicator", "sum", "vstack", "hstack", "cases") for part in goal.walk())
+    for size in sorted((var for var in goal.free if var.op == "size" and partly), key=str):
+        width = widths([goal]).get(extent(t.as_size(size))[0], 0)
+        yield partial(rules.certify, t.forall(t.index("j", 2, size + width), t.as_term(1) > 0))
+
+
+def _chords(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
+    def chord(convex: Theorem, *values: Term) -> Theorem:
+        rule = at(convex, *values)
+        return rules.detach(rule, prove(rule.conclusion.args[0], context))
+
+    factors = [part.args[0] for part in goal.walk() if part.op == "mul"]
+    shares = [factor for factor in factors if factor.is_scalar and factor.free <= goal.free][:2]
+    for theorem in context.of("convex"):
+        x, f = theorem.conclusion.args
+        uses = [
+            part for part in goal.walk() if part.op == f.op and part.data == f.data and part.op in ("call", "named")
+        ]
+        points = [use.args[-1] for use in uses if use.args[-1].shape == x.shape and use.free <= goal.free][:3]
+        yield from (partial(chord, theorem, *ends, share) for ends in permutations(points, 2) for share in shares)
 
 
 def _applications(matrix: Term, column: Term) -> Iterator[tuple[Term, Term]]:
@@ -217,6 +234,7 @@ FOR_INEQUALITIES: tuple[Source, ...] = (
     *FOR_EQUATIONS,
     _squares,
     _ranges,
+    _chords,
     _quadratic_forms,
     _nonzero_lengths,
     _determinants,

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from derivations.kernel.certificates import Problem, Row
-from derivations.kernel.polynomials import Atom, Exponent, Index, Monomial, Poly, Var, single
+from derivations.kernel.polynomials import Atom, Exponent, Index, Monomial, Poly, Var, atoms, single
 
 Assignment = dict[Var, Index]
 
@@ -16,11 +16,22 @@ class Network(NamedTuple):
 
     bound: list[Var]
     powers: dict[Atom, Exponent]
+    diagonal: bool = False  # for a term of a premise: its second index is set to its first
 
 
 def network(problem: Problem, monomial: Monomial) -> Network:
     bound, body = problem.opened(monomial)
     return Network(bound, dict(next(iter(body), ())))
+
+
+def patterns(problem: Problem, row: Row) -> Iterator[Network]:
+    """The terms of a premise. One such as E[εₚε_q] takes another form on the diagonal, so that is given too."""
+    for term in filter(None, row.poly):
+        yield network(problem, term)
+        if len(row.over) == 2 and any(atom.args and {*row.over} <= atom.free.keys() for atom, _ in term):
+            for merged in problem.substitute({term: Fraction(1)}, {row.over[1]: (row.over[0], 0)}):
+                if [atom.outline for atom, _ in merged] != [atom.outline for atom, _ in term]:
+                    yield network(problem, merged)._replace(diagonal=True)
 
 
 def _assign(found: Assignment, open_: set[Var], pairs: list[tuple[Index, Index]]) -> Assignment | None:
@@ -65,6 +76,9 @@ def _embeddings(
         choices = [(pattern, found)]
     else:
         choices = [(atom, more) for atom in left for more in _unify(problem, pattern, atom, open_, found)]
+    if not choices and pattern.free.keys() & open_ <= found.keys():  # it is missing, so it must be divided out
+        image = problem.substitute(single(pattern), found)
+        choices = [(atom, found) for atom in atoms(image) if image == single(atom)]
     for atom, more in choices:
         remaining = left.get(atom, 0) - exponent
         if remaining >= 0 or exponent < 0 or 0 not in problem.atom_signs(atom):
@@ -80,8 +94,10 @@ def multipliers(problem: Problem, row: Row, pattern: Network, target: Network) -
     outlines = {atom.outline for atom in target.powers}
     if not any(atom.outline in outlines for atom in telling):
         return
-    wanted.sort(key=lambda factor: -len(factor[0].free))
+    wanted.sort(key=lambda factor: (factor[0].outline not in outlines, -len(factor[0].free)))
     for found, rest in _embeddings(problem, wanted, target.powers, {*row.over, *pattern.bound}, {}):
+        if pattern.diagonal and row.over[0] in found:
+            found = found | {row.over[1]: found[row.over[0]]}
         if any(var not in found for var in (*row.over, *pattern.bound)):
             continue
         # What the premise sums over must be summed in the target too, and used nowhere else.

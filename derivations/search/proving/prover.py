@@ -11,7 +11,7 @@ from derivations.kernel.certificates import is_entrywise, is_evident
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity
 from derivations.kernel.notation import DEFINED, definition
-from derivations.search.proving import chords, hints, relations
+from derivations.search.proving import chords, hints, likenesses, relations
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.relations import Attempt, combine
 from derivations.search.proving.steps import at, by_contradiction, congruence, cut, denial, parts, reflexive
@@ -54,12 +54,16 @@ class Prover:
         for implication in context.of("implies") if self.depth >= 0 else ():
             if goal != t.FALSE and t.same(implication.conclusion.args[1], goal):
                 yield partial(self._backwards, implication, context.without(implication))
+        if goal.op == "eq":
+            yield from likenesses.abstractions(goal, context, self)
         if is_entrywise(goal) or goal == t.FALSE:
             yield partial(combine, goal, context)
             if self.depth >= 0:
                 yield partial(self._with_hints, goal, context)
             for reduction in relations.FINITE.get(goal.op, ()):
                 yield from reduction(goal, context, self)
+            if goal.op == "eq" and self.depth > 0:
+                yield from likenesses.congruences(goal, context, self.shallower)
             for reduction in relations.OPEN_ENDED.get(goal.op, ()) if self.depth > 0 else ():
                 yield from reduction(goal, context, self.shallower)
         for rule in _BY_FORM.get(goal.op, ()) if goal != t.FALSE else ():
