@@ -67,6 +67,13 @@ MENDS = [
     ("missing-symbol", "V^{-1} X", "V^{-1} X V^{-1}"),
     ("extra-symbol", r"\frac{\eta}{b} w", r"\eta w"),
     ("wrong-symbol", r"A + \theta I", r"A + \lambda I"),
+    ("wrong-factor", "1", "0"),
+    ("missing-square", r"\frac{a}{\|b\| \|c\|}", r"\frac{a}{\|b\|^2 \|c\|^2}"),
+    ("missing-square", r"c \odot (1 - h)", r"c \odot (1 - h \odot h)"),
+    ("wrong-power", "a^p b^q", "a^q b^p"),
+    ("wrong-symbol", "a - 1", "a - n"),
+    ("wrong-operation", "a + b", r"a \cdot b"),
+    ("missing-term", r"\frac{\exp(a_i)}{a_j + b_j}", r"\frac{\exp(a_i + b_{i})}{a_j + b_j}"),
     ("wrong-function", r"\min(a, b)", r"\max(a, b)"),
 ]
 
@@ -100,6 +107,11 @@ def test_the_message_quotes_the_term():
 def test_one_side_is_never_copied_over_the_other():
     latex = "A B = B A"
     assert repair(only_link(latex), tokenize(latex), lambda link: link.left == link.right) is None
+
+
+def test_a_bound_is_not_mended_by_negating_a_side():
+    latex = r"a^2 \ge b^2"
+    assert repair(only_link(latex), tokenize(latex), only_link(r"a^2 \ge -b^2").__eq__) is None
 
 
 def test_budgets_count_candidates():

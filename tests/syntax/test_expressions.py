@@ -96,6 +96,7 @@ def outline(node):
         ("[0, 1)", "[)(Items(0, 1))"),
         ("X_{i,:} X_{:j}", "Product(Script(X, Items(i, :)), Script(X, Product(:, j)))"),
         ("e^{(x)^2}", "Script(e, Script(()(x), 2))"),
+        (r"88\% + 2.5\%", "Sum(0.88, 0.025)"),
         ("x^23", "Product(Script(x, 2), 3)"),
         (r"\frac{d}{2}", "Fraction(d, 2)"),
         (r"\frac{d_1}{d_2}", "Fraction(Script(d, 1), Script(d, 2))"),

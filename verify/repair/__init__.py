@@ -129,7 +129,14 @@ def _proposals(
     for _, rank, slip in sorted(plan, key=lambda step: step[:2]):
         if slip.rarity <= rarest:
             for blamed, changes in slip.propose(views[sides[rank]]):
+                # Negating a whole side makes many a bound true, and so mends none.
+                if link.relation.sign in _OTHER_RELATIONS and _negates(slip.code, blamed, views[sides[rank]]):
+                    continue
                 yield _Proposal(slip.code, slip.reason, written.whole(blamed.span), changes, sides[rank])
+
+
+def _negates(code: str, blamed: Node, side: Side) -> bool:
+    return code == "wrong-sign" and blamed is side.root and not isinstance(blamed, Sum)
 
 
 def _overlap(changes: Sequence[Change]) -> bool:

@@ -1,6 +1,7 @@
 """Attaches subscripts and superscripts, and takes apart those that hold two things, such as `^{(i)T}`."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from verify.reading.document import Span
 from verify.reading.syntax.lexemes import cover
@@ -12,6 +13,8 @@ _TRANSPOSES = (Name("T", "roman", span=Span(0, 0)), Name("T", "sans", span=Span(
 def attach(base: Node, side: str, script: Node, span: Span) -> Node:
     """`base` with one more script, where `side` is "_" or "^" and `span` is the script's."""
     span = cover(base.span, span)
+    if isinstance(base, Number) and isinstance(script, Mark) and script.text == "%":
+        return Number(f"{Decimal(base.text).scaleb(-2):f}", span=span)
     if side == "_":
         if isinstance(base, Script) and base.sub is None:
             return replace(base, sub=script, span=span)

@@ -38,7 +38,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Number(Node):
-    """Digits as written: "2", "0.50", "1e-3". A number with a point may have been rounded."""
+    """Digits as written: "2", "0.50", "1e-3"; 50% is "0.50". A number with a point may have been rounded."""
 
     text: str
 

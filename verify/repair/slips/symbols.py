@@ -1,0 +1,179 @@
+"""Slips in indices, limits, symbols and terms."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.reading.document import Span
+from verify.reading.syntax import tree
+from verify.reading.syntax.tree import Node
+from verify.repair.side import Side, all_factors, factors_of, is_symbol, terms_of, without_power
+from verify.repair.slips.parts import (
+    as_factor,
+    index_leaves,
+    is_constant,
+    is_size,
+    scalable,
+    whole_number,
+    without_factor,
+)
+from verify.repair.slips.table import Proposals, slip
+from verify.repair.source import Change
+
+
+@slip("wrong-index", "an index is wrong", 2)
+def change_index(side: Side) -> Proposals:
+    for factor in side.factors:
+        for leaves in index_leaves(factor):
+            if len(leaves) == 2:
+                yield factor, [side.put(leaves[0], leaves[1]), side.put(leaves[1], leaves[0])]
+            for leaf in leaves:
+                yield from ((factor, [side.put(leaf, index)]) for index in side.indices if index != leaf)
+
+
+@slip("wrong-limit", "a limit of the sum is wrong", 2)
+def change_limit(side: Side) -> Proposals:
+    for node in side.nodes:
+        if not isinstance(node, tree.Operator) or node.name not in ("sum", "prod"):
+            continue
+        if isinstance(node.sub, tree.Chain) and (start := whole_number(lower := node.sub.sides[-1])) is not None:
+            yield from ((node.sub, [side.put(lower, str(other))]) for other in (start - 1, start + 1) if other >= 0)
+        if (upper := node.sup) is not None:
+            yield from ((upper, [side.put(upper, size)]) for size in side.symbols if is_size(size))
+            if isinstance(upper, tree.Sum):
+                yield upper, [side.put(upper, upper.terms[0])]
+            else:
+                yield from ((upper, [side.put(upper, upper, step)]) for step in ("-1", "+1"))
+
+
+@slip("missing-index", "an index is missing", 3)
+def add_index(side: Side) -> Proposals:
+    tags = dict.fromkeys(x.sup for x in side.symbols if isinstance(x, tree.Script) and isinstance(x.sup, tree.Group))
+    for factor in side.factors:
+        base = factor.base if isinstance(factor, tree.Script) and factor.sub is None else factor
+        if isinstance(base, tree.Name | tree.Accent):
+            yield from ((factor, [side.after(base, "_", x)]) for x in side.indices if isinstance(x, tree.Name))
+        if is_symbol(factor) and not (isinstance(factor, tree.Script) and factor.sup):
+            yield from ((factor, side.raised(factor, tag)) for tag in tags)
+
+
+@slip("extra-index", "an index does not belong", 4)
+def drop_index(side: Side) -> Proposals:
+    for factor in side.factors:
+        if isinstance(factor, tree.Script) and factor.sub is not None and is_symbol(factor):
+            yield factor, [side.remove_script(factor.sub)]
+
+
+@slip("wrong-norm", "this is the wrong norm", 4)
+def change_norm(side: Side) -> Proposals:
+    for factor in side.factors:
+        match factor:
+            case tree.Script(tree.Group("‖"), Node() as kind):
+                yield from ((factor, [side.put(kind, other)]) for other in ("2", "1", "F", r"\infty"))
+
+
+@slip("missing-symbol", "a symbol is missing", 3)
+def fill_numerator(side: Side) -> Proposals:
+    for factor in side.factors:
+        if isinstance(factor, tree.Fraction) and whole_number(factor.numerator) == 1:
+            yield from ((factor, [side.put(factor.numerator, symbol)]) for symbol in side.symbols)
+
+
+@slip("extra-symbol", "a factor does not belong", 3)
+def drop_factor(side: Side) -> Proposals:
+    for term in side.terms:
+        for factor in factors_of(term):
+            if factor is not term and not is_constant(factor):
+                yield factor, without_factor(side, term, factor)
+            if isinstance(factor, tree.Fraction) and whole_number(factor.numerator) != 1:
+                yield factor, [side.put(factor, *as_factor(factor.numerator))]
+                yield factor, [side.put(factor.numerator, "1")]
+
+
+@slip("wrong-symbol", "a number stands where a size should", 3)
+def count_terms(side: Side) -> Proposals:
+    for factor in side.factors:
+        if whole_number(factor) == 1:
+            yield from ((factor, [side.put(factor, size)]) for size in side.symbols if is_size(size))
+
+
+@slip("wrong-operation", "a sum stands where a product should", 4)
+def multiply_terms(side: Side) -> Proposals:
+    for whole in side.expressions:
+        if (
+            isinstance(whole, tree.Sum)
+            and whole.signs == ("+", "+")
+            and (plus := side.written.sign_before(whole.terms[1]))
+        ):
+            yield whole, [Change(plus, (r"\cdot",))]
+
+
+@slip("wrong-symbol", "a symbol is wrong", 4)
+def change_symbol(side: Side) -> Proposals:
+    for symbol in side.symbols:
+        for factor in side.factors:
+            name = without_power(factor)
+            if isinstance(name, tree.Script) and name is not factor:  # the power stands between name and index
+                name = name.base
+            if is_symbol(name) and name != symbol:
+                yield name, [side.put(name, symbol)]
+
+
+@slip("missing-symbol", "a symbol is missing", 4)
+def prepend_symbol(side: Side) -> Proposals:
+    for symbol in side.symbols:
+        for part in scalable(side):
+            first, *rest = factors_of(part)
+            yield (
+                part,
+                [side.after(first, " ", symbol)] if rest and is_constant(first) else side.scaled(part, symbol, " "),
+            )
+
+
+@slip("missing-factor", "a division is missing", 5)
+def divide(side: Side) -> Proposals:
+    for symbol in side.symbols:
+        for part in dict.fromkeys([side.root, *terms_of(side.root)]) if is_size(symbol) else ():
+            yield part, side.scaled(part, r"\frac{1}{", symbol, "}")
+
+
+@slip("missing-factor", "a factor is missing", 5)
+def complete_logistic(side: Side) -> Proposals:
+    """The derivative of the logistic function is s (1 - s)."""
+    for term in side.terms:
+        for first, second in pairwise(factors_of(term)):
+            if isinstance(first, tree.Name) and isinstance(second, tree.Group):
+                yield term, [side.after(second, " (1 - ", first, second, ")")]
+
+
+@slip("missing-symbol", "a factor is missing", 5)
+def insert_factor(side: Side) -> Proposals:
+    written = (factor for root in (side.other, side.root) for factor in all_factors(root))
+    lost = [factor for factor in written if is_symbol(factor) or isinstance(factor, tree.Group | tree.Call)]
+    for factor in dict.fromkeys([*lost, *side.symbols]):
+        for term in side.terms:
+            yield term, [side.after(term, " ", factor)]
+    for factor in dict.fromkeys(lost):
+        for term in side.terms:
+            yield from ((term, [side.before(place, factor, " ")]) for place in factors_of(term))
+
+
+@slip("missing-term", "a term is missing", 5)
+def add_term(side: Side) -> Proposals:
+    """A term that stands in some sum of the formula, as it is or with another of the link's indices."""
+    sums = (node for node in side.written.nodes if isinstance(node, tree.Sum) and len(node.terms) > 1)
+    lost = list(dict.fromkeys(term for whole in sums for term in whole.terms if not isinstance(term, tree.Mark)))
+    indexed = [term for term in lost if isinstance(term, tree.Script) and isinstance(term.sub, tree.Name)]
+    lost += [replace(term, sub=index) for term in indexed for index in side.indices if index != term.sub]
+    for whole in side.expressions:
+        for term in lost:
+            yield from ((whole, [side.after(whole, sign, term)]) for sign in (" + ", " - "))
+
+
+@slip("wrong-function", "this is the wrong function", 5)
+def change_function(side: Side) -> Proposals:
+    partners = {"min": "max", "max": "min", "sin": "cos", "cos": "sin", "sum": "prod", "prod": "sum"}
+    for node in side.nodes:
+        name = node.function if isinstance(node, tree.Call) else node.name if isinstance(node, tree.Operator) else ""
+        name = name.removeprefix("arg")
+        if name in partners and (at := side.written.text.find("\\" + name, node.span.start, node.span.end)) >= 0:
+            yield node, [Change(Span(at, at + len(name) + 1), ("\\" + partners[name],))]
