@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from derivations import terms as t
 from derivations.kernel.differentials import expanded, partial
-from derivations.kernel.notation import axes
+from derivations.kernel.notation import axes, factors
 from derivations.kernel.polynomials import Unsupported
 from derivations.terms import Term
 
@@ -13,7 +13,11 @@ Rule = Callable[[Term], list[Term]]
 
 
 def _nonzero(value: Term) -> list[Term]:
-    """Every entry."""
+    """Every entry of every factor."""
+    if (parts := factors(value)) != [(value, 1)]:
+        return [condition for part, _ in parts for condition in _nonzero(part)]
+    if value.op == "number" and value.data:
+        return []
     i, j = axes(value.shape, value)
     over = [var for var in (i, j) if var.args[0] != var.args[1]]
     entry = value[i if i in over else i.args[0], j if j in over else j.args[0]] if over else value
@@ -75,7 +79,7 @@ def _matrix_power(term: Term) -> list[Term]:
 
 
 _DEFINED: dict[str, Rule] = {
-    "div": lambda term: [] if term.args[1].op == "number" and term.args[1].data else _nonzero(term.args[1]),
+    "div": lambda term: _nonzero(term.args[1]),
     "pow": _power,
     "log": lambda term: [term.args[0] > 0],
     "sqrt": lambda term: [term.args[0] >= 0],

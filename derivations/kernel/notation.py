@@ -41,8 +41,20 @@ def _norm(term: Term) -> Term | None:
     return t.sqrt(t.inner(value, value)) if term.data == 2 else None
 
 
+def factors(value: Term) -> list[tuple[Term, int]]:
+    """A product of scalars and their positive whole powers, taken apart: it is zero just where a factor is."""
+    if value.op == "mul" and all(arg.is_scalar for arg in value.args):
+        return [factor for arg in value.args for factor in factors(arg)]
+    count = value.args[1].data if value.op == "pow" and value.args[1].op == "number" else 0
+    if count and count.denominator == 1 and value.args[0].op != "norm":
+        return [(base, int(count) * inner) for base, inner in factors(value.args[0])]
+    return [(value, 1)]
+
+
 def _power(term: Term) -> Term | None:
-    """‖v‖² has no kink, so it is not taken as the square of a root."""
+    """A reciprocal goes factor by factor. ‖v‖² has no kink, so it is not taken as the square of a root."""
+    if term.args[1] == t.as_term(-1) and (parts := factors(term.args[0])) != [(term.args[0], 1)]:
+        return t.hadamard(*(t.entrywise_power(t.entrywise_power(part, -1), count) for part, count in parts))
     base, exponent = (t.canonical(arg) for arg in term.args)
     if base.op == "norm" and base.data == 2 and exponent.op == "number" and exponent.data % 2 == 0:
         value = t.unnamed(term.args[0]).args[0]

@@ -69,6 +69,13 @@ TRUE = {
     "all but the first": Claim(v.T * t.build(j, k, t.indicator(t.all_of(eq(j, k), t.ne(j, 1)))) * v >= 0),
     "an entry divided out": Claim(u[j] / w[j] > 0, [t.forall(k, eq(w[k] * v[k], u[k])), v[j] > 0]),
     "a name kept shut": Claim(eq(LARGE**4 / LARGE**3 + a, a + LARGE)),
+    "log barrier": Claim(
+        eq(
+            t.second_derivative(-t.summation(i, t.log(y[i] - score)), w),
+            t.summation(i, X[i, :].T * X[i, :] / (y[i] - score) ** 2),
+        )
+    ),
+    "Cauchy-Schwarz squared": Claim((u.T * v) ** 2 <= norm(u) ** 2 * norm(v) ** 2),
     "minimiser": Claim(t.minimises(v, loss, w), [eq(X.T * X * v, X.T * y)]),
     "same minimisers": Claim(t.iff(t.minimises(v, loss / (2 * a**2) + b, w), t.minimises(v, loss, w)), [a > 0]),
     "square": Claim(loss >= 0),

@@ -27,7 +27,8 @@ def nonnegative_product(a: Scalar, b: Scalar) -> Term:
 
 @lemma("the Cauchy-Schwarz inequality")
 def cauchy_schwarz(u: Column, v: Column) -> Term:
-    return t.inner(u, v) <= t.norm(u) * t.norm(v)
+    dot = t.inner(u, v + 0 * u)  # the sum refuses unequal lengths
+    return t.all_of(dot <= t.norm(u) * t.norm(v), dot**2 <= t.norm(u) ** 2 * t.norm(v) ** 2)
 
 
 @lemma("the logarithm lies under its tangent")
