@@ -7,7 +7,7 @@ from derivations.terms import Term
 from verify.checking.document import doubts
 from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, plainly_fails
 from verify.checking.document.steps import Step, has_derivative, is_derivative
-from verify.checking.verdicts import check
+from verify.checking.verdicts import check, probe
 from verify.reading.context.state import Context
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading
@@ -273,7 +273,8 @@ def refutation(context: Context, step: Step, finding: Finding, found: Repair | N
         notes = tuple(f"{d.form.latex} as defined on {d.where}" for d in finding.obstacle.scope.expanded)
         return step.result(outcome, notes, fix=fix, blame=found.blame if found else misfit.span)
     assert reading is not None
-    outcome = check(claim_of(reading))
+    usual = doubts.believable(reading)
+    outcome = check(usual if probe(usual).verdict is Verdict.REFUTED else claim_of(reading))
     if outcome.verdict is not Verdict.REFUTED:
         return step.skipped("a counterexample could not be confirmed", "unconfirmed", reading=reading.notes)
     if found is not None:
@@ -294,6 +295,9 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
             continue
         if not certain and _is_far_off(context, step, finding):
             continue
+        related = finding.failed is not None or context.names(step.left) & context.names(step.right) or finding.premises
+        if certain and not related and not step.differentiates and not step.earlier:
+            return refutation(context, step, finding, None)
         found = mend(
             context,
             step,

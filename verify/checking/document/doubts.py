@@ -15,6 +15,7 @@ from verify.results import Verdict
 
 _ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
 _DATA = {"X", r"\Phi"}  # square, if at all, only by accident
+_RATES = (r"\lambda", r"\alpha", r"\eta", r"\gamma")
 _LABELS = ("y", "t")
 _RESCUES = 10
 _WEAKER = {"lt": "le", "gt": "ge"}
@@ -87,7 +88,7 @@ def rests_on_hearsay(context: Context, scope: Scope, error: MisfitError) -> bool
 def _is_number(scope: Scope, name: str) -> bool:
     """A Greek scalar, which no author would take for a vector."""
     scalar = any(term.name == name and term.is_scalar for term in scope.symbols.values())
-    return scalar and name in (r"\lambda", r"\alpha", r"\eta", r"\sigma", r"\gamma")
+    return scalar and name in (*_RATES, r"\sigma")
 
 
 def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[list[Term], str]]:
@@ -157,6 +158,13 @@ def rescue(context: Context, step: Step, reading: Reading) -> str | None:
         if probe(Claim(reading.term, (*reading.given, *extra)), 6).verdict is Verdict.TESTED:
             return words
     return None
+
+
+def believable(reading: Reading) -> Claim:
+    """The claim with its rates and penalties positive, so that a counterexample is one the author would accept."""
+    given = {symbol for hypothesis in reading.given for symbol in hypothesis.free}
+    rates = [s for s in symbols_of(reading.term) if s.is_scalar and s.name in _RATES and s not in given]
+    return Claim(reading.term, (*reading.given, *(rate > 0 for rate in rates)))
 
 
 def fails_only_at_the_edge(reading: Reading) -> bool:

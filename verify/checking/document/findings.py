@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from derivations.terms import Claim, ShapeError, Term, eq
 from verify import limits
-from verify.checking.document.steps import Step, has_expectation
+from verify.checking.document.steps import Step, random_names
 from verify.checking.verdicts import probe
 from verify.reading.context.state import Context, Equation, Slope
 from verify.reading.meaning.choices import MisfitError, ReadingError
@@ -93,7 +93,7 @@ def task_for(context: Context, step: Step, premises: Premises) -> Task:
         step.right,
         *(side for equation in premises.equations for side in (equation.left, equation.right)),
     ]
-    random = any(map(has_expectation, (step.head, *sides[:2]))) and "random" in context.specials.values()
+    random = random_names(context, step.head, *sides[:2])
     stance = Stance(
         premises.substituting,
         bool(premises),
@@ -123,9 +123,11 @@ def _tested(reading: Reading) -> tuple[Reading, Outcome]:
     return reading, outcome
 
 
-def examine(context: Context, step: Step, premises: Premises | None = None) -> Finding:
+def examine(context: Context, step: Step, premises: Premises | None = None, *, briefly: bool = False) -> Finding:
     finding = Finding(premises or Premises())
-    attempts, left = (limits.READING_ATTEMPTS // 4, 3) if premises else (limits.READING_ATTEMPTS, limits.READINGS)
+    attempts, left = (
+        (limits.READING_ATTEMPTS // 4, 3) if premises or briefly else (limits.READING_ATTEMPTS, limits.READINGS)
+    )
     for number, found in enumerate(readings(context, task_for(context, step, finding.premises), attempts)):
         if isinstance(found, Failure):
             finding.obstacle = finding.obstacle if number else found
@@ -177,11 +179,11 @@ def holding(context: Context, step: Step, premises: Premises, decided: Mapping[H
 
 def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> Iterator[Premises]:
     """The sets of equations worth trying, the likeliest first. Nothing imposed enters a derivative."""
-    names = _reach(context, context.names(step.left, step.right))
+    names = context.reach(context.names(step.left, step.right))
     letters = {name.letter.lower() for name in names}
 
     def bears(equation: Equation) -> bool:
-        theirs = _reach(context, context.names(equation.left, equation.right, *equation.variables))
+        theirs = context.reach(context.names(equation.left, equation.right, *equation.variables))
         shared = {name.letter.lower() for name in theirs} & letters
         return bool(shared) and (equation.constraint or 2 * len(shared) >= min(len(theirs), len(names)))
 
@@ -204,7 +206,7 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     sets = [*dict.fromkeys(filter(None, sets))]
     solved = not step.differentiates and any(
         d.solved
-        for name in names | _reach(context, {n for s in sets[:1] for e in s for n in context.names(e.left, e.right)})
+        for name in names | context.reach({n for s in sets[:1] for e in s for n in context.names(e.left, e.right)})
         for d in context.definitions.get(name, [])[:1]
         if name not in opaque
     )
@@ -235,14 +237,6 @@ def _stationary(context: Context, step: Step) -> Iterator[tuple[Equation, ...]]:
 def _vanishing(value: Node, slope: Slope) -> Equation:
     told = f"setting the derivative on {slope.where} to zero"
     return Equation(value, ZERO, told, 0, variables=slope.variables, serial=slope.serial)
-
-
-def _reach(context: Context, names: set[Ident]) -> set[Ident]:
-    """With the names in their definitions."""
-    for _ in range(2):
-        newest = (d for name in names for d in context.definitions.get(name, [])[:1] if not d.solved)
-        names = names | {key.ident.plain for d in newest for key in context.evidence_of(d.bodies[0]).present}
-    return names
 
 
 def follows(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> list[Finding]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from verify.reading.context.state import Context, where
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
-from verify.reading.notation.rewriting import NOWHERE, is_zero, tidy
+from verify.reading.notation.names import Ident
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, replaced, tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
 from verify.reading.syntax import spell
@@ -49,19 +51,31 @@ def has_derivative(node: Node) -> bool:
 
 
 @lru_cache(maxsize=1 << 10)
-def has_expectation(node: Node) -> bool:
+def averaged(node: Node) -> tuple[Node, ...]:
+    """What stands under each expectation, variance or covariance."""
+    found: list[Node] = []
     for part in walk(node):
         if isinstance(part, Call) and part.function in ("var", "cov"):
-            return True
-        if isinstance(part, Product):
-            heads = (
-                getattr(first, "base", first)
-                for first, second in zip(part.factors, part.factors[1:], strict=False)
-                if isinstance(getattr(second, "base", second), Group)
-            )
-            if any(isinstance(head, Name) and head.text == "E" for head in heads):
-                return True
-    return False
+            found.append(part.argument)
+        for head, bracket in pairwise(part.factors if isinstance(part, Product) else ()):
+            head, bracket = getattr(head, "base", head), getattr(bracket, "base", bracket)
+            if isinstance(head, Name) and head.text == "E" and isinstance(bracket, Group):
+                found.append(bracket)
+    return tuple(found)
+
+
+def has_expectation(node: Node) -> bool:
+    return bool(averaged(node))
+
+
+def random_names(context: Context, *sides: Node) -> frozenset[Ident]:
+    """Those said to be random or, if the sides have none of them, those that stand only inside expectations."""
+    inside = [part for side in sides for part in averaged(side)]
+    stated = frozenset(name for name, special in context.specials.items() if special == "random")
+    if not inside or stated & context.reach(context.names(*inside)):
+        return stated if inside else frozenset()
+    outside = context.names(*(replaced(side, dict.fromkeys(inside, ZERO)) for side in sides))
+    return frozenset(name for name in context.names(*inside) - outside if name.letter not in context.alphabet.sizes)
 
 
 @dataclass(frozen=True)
@@ -108,9 +122,7 @@ class Step:
 
     @property
     def where(self) -> str:
-        source = self.formula.source
-        line = source.position(self.link.relation.span.start)[0]
-        return f"line {line}" + ("" if source.cell is None else f" of cell {source.cell}")
+        return where(self.formula, self.link.relation.span.start)
 
     @cached_property
     def comparison(self) -> Comparison:

@@ -158,11 +158,8 @@ def attribute(context: Context, subject: Node, name: str, life: Life = Life.STAN
                 context.specials[key.ident.plain] = name
     elif name not in _KINDS:
         for item in _members(subject):
-            if (
-                context.alphabet.form(item) is not None
-                and any(word in name for word in _OF_MATRICES)
-                and (context.declared(context.alphabet.form(item).key) is None)
-            ):
+            form = context.alphabet.form(item)
+            if form is not None and context.declared(form.key) is None and any(word in name for word in _OF_MATRICES):
                 declare(context, item, Declaration(Kind.MATRIX))
             context.suppose(Hypothesis(item, name, life))
 

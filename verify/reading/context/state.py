@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from verify.reading.document import Formula
 from verify.reading.notation.kinds import Evidence, Kind
 from verify.reading.notation.names import Alphabet, Form, Ident, Key
 from verify.reading.syntax.tree import Node, Product
@@ -95,6 +96,13 @@ class Slope:
     where: str
     serial: int = 0
     sound: bool = True  # the value was confirmed
+
+
+def where(formula: Formula, offset: int | None = None) -> str:
+    """A place in words: "line 12", or "line 3 of cell 5"."""
+    source = formula.source
+    line = source.position(formula.span.start if offset is None else offset)[0]
+    return f"line {line}" + ("" if source.cell is None else f" of cell {source.cell}")
 
 
 def word(ident: Ident) -> str:
@@ -190,6 +198,13 @@ class Context:
 
     def names(self, *nodes: Node) -> set[Ident]:
         return {key.ident.plain for node in nodes for key in self.evidence_of(node).present}
+
+    def reach(self, names: set[Ident]) -> set[Ident]:
+        """With the names in their definitions."""
+        for _ in range(2):
+            newest = (d for name in names for d in self.definitions.get(name, [])[:1] if not d.solved)
+            names = names | self.names(*(definition.bodies[0] for definition in newest))
+        return names
 
     def suppose(self, hypothesis: Hypothesis) -> None:
         self.hypotheses = [*(h for h in self.hypotheses[-REMEMBERED:] if h != hypothesis), hypothesis]

@@ -23,7 +23,7 @@ def visible(scope: Scope, ident: Ident) -> Iterator[Definition]:
         if newest is not None and definition.serial >= newest:
             continue
         # Of y = Xβ + ε and ε = y − Xβ, an expectation needs the first and a loss the second.
-        if definition.noise is None or (definition.noise == name) != scope.stance.random:
+        if definition.noise is None or (definition.noise == name) != (definition.noise in scope.stance.random):
             yield definition
 
 
@@ -90,13 +90,13 @@ def _is_forgotten(scope: Scope, definition: Definition) -> bool:
 
 def body_of(scope: Scope, definition: Definition) -> Node:
     """Where a name was set equal to several things in turn, a later step may follow from any of them."""
-    if scope.stance.following and definition.solved:
-        return definition.bodies[0]
     name, last = definition.form.latex, len(definition.bodies) - 1
     options = [
         Option(at, f"{name} is taken from side {at + 2} of {definition.where}" * (at > 0), 0.3 if at == last else 0.7)
         for at in range(last + 1)
     ]
+    if scope.stance.following:
+        options = options[:1]
     return definition.bodies[scope.choices.choose(("side", definition), options)]
 
 

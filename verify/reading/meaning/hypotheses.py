@@ -23,7 +23,7 @@ from derivations.terms import (
 from verify.reading.context.declaring import space
 from verify.reading.context.state import Hypothesis
 from verify.reading.meaning import algebra
-from verify.reading.meaning.choices import MisfitError, Option, ReadingError
+from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import condition
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
@@ -213,8 +213,7 @@ def conventional(scope: Scope) -> Iterator[Term]:
 
 
 def _intercept(scope: Scope, value: Term, *, stated: bool) -> Iterator[Term]:
-    options = [Option(False), Option(True, "the feature numbered 0 is 1", 0.2 if stated else 1)]
-    if not scope.choices.choose("intercept", options):
+    if not (stated or scope.choices.either("intercept", False, "the feature numbered 0 is 1")):
         return
     zero, shape = algebra.ZERO, value.shape
     if shape.is_vector:

@@ -189,10 +189,15 @@ def _is_identity(scope: Scope, form: Form) -> bool:
     letter, label = form.ident.letter, form.ident.label
     if form.sample is not None or "'" in label or "^" in label:
         return False
-    if letter == "E" and not label and not form.sub:
-        beside_matrix = any(key.ident.is_capital and key.ident.letter != "E" for key in scope.evidence.signs)
+    sized = all(
+        isinstance(node, Name) and node.text in scope.alphabet.sizes for node in scope.context.subscript_sizes(form)
+    )
+    if letter == "E" and sized:
+        beside_matrix = bool(label or form.sub) or any(
+            key.ident.is_capital and key.ident.letter != "E" for key in scope.evidence.signs
+        )
         return beside_matrix and scope.choices.either("E", True, "E is the identity matrix")
-    sized = all(not scope.alphabet.is_index(node) or node.text in scope.alphabet.sizes for node in form.sub)  # type: ignore[attr-defined]
+    sized = not any(isinstance(node, Name) and node.text in ("i", "j") for node in form.sub)
     return letter in ("I", r"\mathbb{I}", "Id") and sized and len(form.sub) < 2
 
 
@@ -249,7 +254,8 @@ def whole(scope: Scope, holder: Form, kind: Kind, member: Key) -> Term:
     """The vector or matrix that holds the members of a family."""
     if holder.positions:
         return named_value(scope, holder)
-    value = bound_value(scope, holder) or _defined(scope, holder)
+    arrays = any(d.kind is not Kind.SCALAR or d.form.positions for d in visible(scope, holder.ident))
+    value = bound_value(scope, holder) or (_defined(scope, holder) if arrays else None)
     if value is None and (_is_identity(scope, holder) or holder.ident.plain in scope.context.specials):
         value = _constant(scope, holder)
     if value is not None and not value.is_scalar and value.shape.is_vector == (kind is not Kind.MATRIX):

@@ -28,6 +28,9 @@ def moment(scope: Scope, op: str, inside: Node) -> Term:
             "undefined",
             r"say which symbols are random: verify: declare $\epsilon$ is random",
         )
+    if any(scope.context.specials.get(name) != "random" for name in scope.stance.random):
+        scope.unsure.append("the text does not say which symbols are random")
+        scope.notes.append("what stands only inside expectations is taken to be random")
     return expect(values[0]) if op == "expect" else covariance(*values)
 
 

@@ -27,7 +27,7 @@ class Stance:
     substituting: bool = False  # names that were solved for stand for their solutions
     following: bool = False  # it has premises, which the sides of a definition must not be made to contradict
     differentiating: bool = False
-    random: bool = False  # it speaks of expectations
+    random: frozenset[Ident] = frozenset()  # the random symbols, if it speaks of expectations
     aliases: Mapping[Ident, Ident] = field(default_factory=dict)  # β̂ is the β of an imposed equation
     opaque: frozenset[Ident] = frozenset()  # names whose definitions are not to be used
 

@@ -11,11 +11,12 @@ from verify.reading.meaning.conditions import SIGNS, related
 from verify.reading.meaning.names import named_value
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import reaching
-from verify.reading.notation.names import Alphabet, Form
-from verify.reading.notation.rewriting import ZERO, listed, mapped, parts, unwrapped
+from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.rewriting import ZERO, listed, mapped, name, parts, replaced, unwrapped
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Group, Name, Node, Number, Operator, Product, Script, Sum, walk
 
+_VARIABLES = ("x", "w", "z", r"\theta", r"\beta", r"\mu")
 _CONSTANTS = ("const", "constant", "Const", "const.", "cst", "cte")
 
 
@@ -31,6 +32,7 @@ class Comparison:
 
 
 def statement(scope: Scope, link: Comparison) -> Term:
+    link = _naming_the_constant(scope, link)
     sides = link.left, link.right
     if link.sign == "propto" or any(map(has_constant, sides)):
         return _up_to(scope, link)
@@ -42,6 +44,22 @@ def statement(scope: Scope, link: Comparison) -> Term:
     if any(optima):
         return _same_optimum(scope, link, optima)
     return related(scope, link.sign, scope.side(link.left), scope.side(link.right))
+
+
+def _naming_the_constant(scope: Scope, link: Comparison) -> Comparison:
+    """A last term C, of which nothing is known, may be "some constant"."""
+    last = link.right.terms[-1] if isinstance(link.right, Sum) and link.sign == "=" else None
+    if not isinstance(last, Name) or last.text != "C" or last.font:
+        return link
+    known = scope.context.definitions.get(Ident("C")) or scope.context.declared(Key(Ident("C")))
+    sides = [replaced(side, {last: name("const")}) for side in (link.left, link.right)]
+    added = all(
+        not has_constant(side) or (isinstance(side, Sum) and not any(map(has_constant, side.terms[:-1])))
+        for side in sides
+    )
+    if known or not added or not scope.choices.either("C", False, "C is some constant", cost=0.5):
+        return link
+    return replace(link, left=sides[0], right=sides[1])
 
 
 def _is_constant(node: Node) -> bool:
@@ -89,6 +107,10 @@ def _moving(scope: Scope, link: Comparison, left: Term, right: Term) -> list[Ter
         raise UnsupportedError("the two sides have no variable in common")
     if not stated:
         scope.unsure.append("the text does not say what the constant may depend on")
+        usual = [
+            part for part in shared if any(key.ident.letter in _VARIABLES for key in scope.sources.get(part.name, ()))
+        ]
+        shared = [part for part in usual if part.name != r"\mu"] or usual or shared
     groups = dict.fromkeys([tuple(stated), *((part,) for part in given)] if stated else [(part,) for part in shared])
     options = [
         Option(tuple(p.name for p in group), f"the constant does not depend on {', '.join(p.name for p in group)}")

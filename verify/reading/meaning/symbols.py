@@ -133,7 +133,7 @@ def free_symbol(scope: Scope, form: Form, kind: Kind, *behind: Key) -> Term:
             scope.symbols[slot] = size(text)
         else:
             shape = shape_for(scope, form.key, kind, slot, form.family)
-            random = scope.stance.random and scope.context.specials.get(form.ident.plain) == "random"
+            random = form.ident.plain in scope.stance.random
             scope.symbols[slot] = symbol(text, shape, random=random)
     scope.sources[scope.symbols[slot].name].update((form.key, *behind))
     return scope.sizes.fresh(scope.symbols[slot])

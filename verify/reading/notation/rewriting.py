@@ -157,6 +157,8 @@ def _bold(node: Node, span: Span) -> Node:
 
 def _tidy_script(node: Script) -> Script:
     base = node.base
+    if isinstance(base, Number) and base.text in ("0", "1") and node.sub is not None:
+        node = replace(node, base=Name(base.text, "bold", span=base.span))  # a vector of ones or zeros, with its length
     if isinstance(base, Script) and (base.sub is None or node.sub is None) and (base.sup is None or node.sup is None):
         node = Script(base.base, base.sub or node.sub, base.sup or node.sup, span=node.span)
     if isinstance(node.sub, Number) and len(node.sub.text) == 2 and node.sub.text.isdigit():

@@ -1,0 +1,164 @@
+"""Links that set a name equal to something: definitions, updates, solutions and restatements."""
+
+from verify.checking.document import blame, defining, records
+from verify.checking.document.findings import Finding, examine, follows
+from verify.checking.document.outcomes import defined, imposed, passed, updated
+from verify.checking.document.steps import Step, has_derivative
+from verify.reading.context.heads import Head, head_of
+from verify.reading.context.layouts import lay_out
+from verify.reading.context.state import Context
+from verify.reading.notation.names import Ident
+from verify.reading.notation.rewriting import ONE, ZERO, unwrapped
+from verify.reading.prose.cues import Cue
+from verify.reading.syntax.tree import Node, Operator, Unreadable, walk
+from verify.results import Result, Verdict
+
+# The edits that no author would make on purpose when giving a known name a new meaning.
+_SLIPS_ONLY = (
+    "wrong-sign",
+    "missing-transpose",
+    "extra-transpose",
+    "misplaced-transpose",
+    "wrong-order",
+    "wrong-index",
+)
+
+
+def assignment(context: Context, step: Step) -> Result:
+    step = step.between(step.link.right, step.link.left) if step.sign == "=:" else step
+    head = head_of(context, step.left) or (head_of(context, step.right) if step.sign == ":=" else None)
+    if head is not None and head_of(context, step.left) is None:
+        return defined(context, step, head, step.left)
+    if (
+        head is not None
+        and step.sign != "<-"
+        and (head.parameters is not None or not _recurs(context, head, step.right))
+    ):
+        return defined(context, step, head, step.right, explicit=True)
+    return updated(context, step)
+
+
+def _recurs(context: Context, head: Head, value: Node) -> bool:
+    return head.form.plain in {form.plain for form in context.alphabet.forms(value)}
+
+
+def is_optimum(node: Node) -> bool:
+    node = unwrapped(node)
+    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
+
+
+def is_long(*sides: Node) -> bool:
+    return min(len(list(walk(side))) for side in sides) > 6
+
+
+def naming(context: Context, step: Step, head: Head) -> Result | None:
+    """A link whose left side is a name, or a function at its parameters. None if it is a claim like any other."""
+    setting = step.setting
+    if head.parameters is None and head.power is None and not step.earlier and lay_out(context, head.form, step.right):
+        for side in step.later:
+            lay_out(context, head.form, side)
+        return step.assumed(f"it lays out {head.form.latex}", "definition")
+    if head.parameters is None and step.right == ONE and head.form.sub == (ZERO,):
+        records.intercept(context, head.form)
+        return step.assumed("the feature numbered 0 is 1", "definition")
+    if is_optimum(step.right):
+        records.optimum(context, step, head)
+        return step.assumed(f"it defines {head.form.latex}", "definition")
+    if _recurs(context, head, step.right) and head.parameters is None:
+        return _recursive(context, step, head)
+    if setting.directed == "assume" or isinstance(step.right, Unreadable):
+        return defined(context, step, head, step.right)
+    if defining.is_known(context, head):
+        other = head_of(context, step.right)
+        if (
+            other is not None
+            and not step.later
+            and other.parameters is not None
+            and not defining.is_known(context, other)
+        ):
+            return defined(context, step, other, step.left)
+        return _restated(context, step, head)
+    if step.earlier and not defining.is_new(context, head) and head.parameters is None:
+        return None
+    if (
+        head.parameters is None
+        and (setting.cue not in (Cue.DEFINE, Cue.CASE) or setting.stationary or step.implied)
+        and not has_derivative(step.right)
+    ):
+        findings = (
+            follows(context, step, _unknown(head)) if step.implied or defining.may_be_solved(context, head) else []
+        )
+        if findings and findings[-1].passed:
+            records.derived(context, step, findings[-1])
+            defining.defined(context, step, head, step.right)
+            return passed(context, step, findings[-1])
+        findings = [finding for finding in findings if finding.failed or finding.misfit or finding.undecided]
+        if findings and not setting.denied and (step.is_derived or setting.stationary):
+            result = blame.judged(context, step, findings)
+            defining.defined(context, step, head, step.right)
+            return result
+    if setting.directed == "assert":
+        return None
+    return defined(context, step, head, step.right)
+
+
+def _recursive(context: Context, step: Step, head: Head) -> Result | None:
+    """A name on both sides: an identity, an update, a constraint such as A = Aᵀ, or a slip in a solution."""
+    identity = examine(context, step)
+    if identity.passed or step.setting.directed == "assert" or step.earlier:
+        return None
+    if context.names(step.right) == {head.form.ident.plain} and head.form.ident.is_capital:
+        return imposed(context, step)
+    if identity.misfit is not None and step.setting.stationary and step.setting.cue is not Cue.UPDATE:
+        findings = [finding for finding in follows(context, step) if finding.misfit is not None]
+        if findings and (result := blame.judged(context, step, findings)).outcome.verdict is Verdict.REFUTED:
+            return result
+    return updated(context, step)
+
+
+def _restated(context: Context, step: Step, head: Head) -> Result:
+    """A known name, set equal to something: the same thing in another form, a slip, or a new meaning."""
+    particular = defining.is_particular(context, head)
+    announced = particular or step.setting.cue is Cue.REWRITE or step.setting.bare or bool(step.setting.directed)
+    findings = [examine(context, step, briefly=not announced)]
+    if not findings[0].passed and (step.is_derived or step.setting.stationary or particular):
+        findings += follows(context, step, _unknown(head))
+    if findings[-1].passed:
+        result = passed(context, step, findings[-1])
+        defining.restated(context, step, head, findings[-1])
+        return result
+    if step.setting.denied:
+        return step.assumed("it is quoted, not asserted", "denied")
+    verdict = _misstated(context, step, head, findings, particular=particular)
+    if verdict is not None and verdict.outcome.verdict is Verdict.REFUTED:
+        defining.also(context, step, head)
+    elif verdict is None or not particular:
+        redefined = defined(context, step, head, step.right)
+        return verdict or redefined
+    return verdict
+
+
+def _misstated(context: Context, step: Step, head: Head, findings: list[Finding], *, particular: bool) -> Result | None:
+    """The verdict on a restatement that fails, or None if it gives the name a new meaning."""
+    setting, (identity, *others) = step.setting, findings
+    own = (
+        [d for d in identity.failed.definitions if d.form.ident.plain == head.form.ident.plain]
+        if identity.failed
+        else []
+    )
+    recent = bool(own) and all(definition.section == context.section for definition in own)
+    solving = [finding for finding in others if finding.failed and setting.stationary]
+    said_to_be_the_same = setting.cue is Cue.REWRITE or setting.directed == "assert" or bool(step.earlier)
+    computed = setting.bare and setting.standalone and head.parameters is None
+    if particular or said_to_be_the_same or (recent and step.is_derived and (solving or computed)):
+        return blame.judged(context, step, [*solving, identity])
+    unannounced = setting.cue is Cue.NONE and setting.standalone and is_long(step.right)
+    if recent and (step.is_derived or unannounced):
+        result = blame.judged(context, step, [identity], _SLIPS_ONLY)
+        return result if result.outcome.verdict is Verdict.REFUTED else None
+    return None
+
+
+def _unknown(head: Head) -> frozenset[Ident]:
+    """The name that a link solves for, whose earlier value must not be put in its place."""
+    return frozenset({head.form.ident.plain} if head.parameters is None else ())
