@@ -14,7 +14,8 @@ from verify.reading.files.markdown_inline import InlineScanner
 from verify.reading.files.tokens import Stream, made
 
 _FRONT_MATTER = re.compile(
-    r"\s*+(?:---[ \t]*\n(?=[\w#\"'-]).*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*$", re.S | re.M
+    r"\s*+(?:---[ \t]*\n(?=(?:#[^\n]*+\n|\n)*+[\w\"'.-]++ *:\s).*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*$",
+    re.S | re.M,
 )
 _DEFINER = re.compile("|".join(re.escape(name) + r"\b" for name in DEFINERS))
 _MYST_MACRO = re.compile(r"""^ +['"]?(\\[a-zA-Z]+)['"]? *: *'(.*)' *$""", re.MULTILINE)
@@ -37,7 +38,9 @@ _HTML_HEADING = re.compile(r"<h([1-6])[^<>]*+>")
 _UNDERLINE = re.compile(r"\n {0,3}(={2,}+|-{2,}+)[ \t]*+(?=\n|\Z)")
 _OPENS_DISPLAY = re.compile(r"\$\$|\\begin|\\\[|<!--")
 _RULE = re.compile(r"(?:[-*_=+:|][ \t]*+){3,}+$")
-_COMMENT_LINE = re.compile(r"%+ *(?i:verify) *:(?P<directive>.*)|%(?: |%\w+$|$)|\[[^][^]++\]: |\([\w:.-]++\)=$")
+_COMMENT_LINE = re.compile(
+    r"%+ *(?i:verify) *:(?P<directive>.*)|%(?: |%\w+$|$)|\[[^][^]++\]: ++[^\s$]++(?: [(\"'].*)?$|\([\w:.-]++\)=$"
+)
 _INCLUDE = re.compile(r"""(?:\{\{< *include |\{include\} |\\input\{|in[-_]header: )[ "']*([\w./-]{1,200})""")
 
 

@@ -8,7 +8,7 @@ _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _BLANK_LINE = re.compile(r"\n(?=[ \t>]*+(?:\n|```|~~~|#{1,6} ))")
 # Displays do hold blank lines, but not a fence, or a new paragraph of words.
 _BARRIER = re.compile(
-    rf"\n(?=[ \t>]*+(?:```|~~~[^~\n]*+\n|\n[ \t>]*+(?:#{{1,6}} |[{_CJK}]|[A-Za-z][a-z]*+,? [a-z]{{2,}}+,? [a-z$])))"
+    rf"\n(?=[ \t>]*+(?:```|~~~++ ?\w*+\n|\n[ \t>]*+(?:#{{1,6}} |[{_CJK}]|[A-Za-z][a-z]*+,? [a-z]{{2,}}+,? [a-z$])))"
 )
 _ENVIRONMENT = re.compile(r"\\(begin|end) ?\{([a-zA-Z]+\\?\*?)\}")
 _CLOSERS = {
