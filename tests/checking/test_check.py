@@ -36,6 +36,14 @@ def soft(z, by):
 # name: (hypotheses, a true statement, a false one)
 TWINS = {
     "large values": ([], T.cosh(t) <= T.exp(t**2 / 2), T.cosh(t) <= 1 + 4 * t**2),
+    "a narrow window": ([t > 0], t**10 * T.exp(-t) <= 454_000, t**10 * T.exp(-t) <= 453_900),
+    "a long vector": ([], norm(x, 1) <= T.sqrt(n) * norm(x), norm(x, 1) <= 4 * norm(x)),
+    "many weights": ([x > 0, eq(T.summation(j, x[j]), 1)], x.T * x >= 1 / n, x.T * x >= 0.05),
+    "a factor": (
+        [forall([j, k], implies(j < k, eq(B[j, k], 0))), forall(j, B[j, j] > 0), definite(A), eq(A, B * B.T)],
+        eq(T.log(T.det(A)), 2 * T.summation(j, T.log(B[j, j]))),
+        eq(T.log(T.det(A)), T.summation(j, T.log(B[j, j]))),
+    ),
     "sizes above two": ([], eq(T.det(2 * A), 2**n * T.det(A)), eq(T.det(2 * A), 2 * n * T.det(A))),
     "unequal sizes": ([], eq(T.trace(I), n), eq(T.trace(X.T * X + I), norm(X) ** 2 + m)),
     "full rank": ([TALL, eq(x, HAT * y)], eq(X.T * X * x, X.T * y), eq(X * x, y)),

@@ -40,11 +40,6 @@ class _Shrinker:
         items += [item for ridge in ridges for item in (ridge.weight, *entries(ridge.form))]
         return extent, sum(map(_weight, items))
 
-    def _starts(self) -> dict[Term | str, Value]:
-        starts: dict[Term | str, Value] = {name: self.best.values[slot(name)] for name in self.sampler.functions}
-        starts.update((symbol, self.best[symbol]) for symbol in self.sampler.drawn if is_exact(self.best[symbol]))
-        return starts
-
     def _chosen(self) -> dict[Term, int]:
         return {s: int(self.best[s].p) for s in self.sampler.symbols if s.op in ("size", "index")}
 
@@ -95,7 +90,7 @@ class _Shrinker:
     def simplify(self) -> None:
         for symbol in self.sampler.drawn:
             for place in range(-1, len(entries(self.best[symbol]))):
-                starts = self._starts()
+                starts = self.sampler.starts_at(self.best)
                 for value in _simpler(self.best[symbol], place):
                     if self._attempt(self.best.recipe, self._chosen(), starts | {symbol: value}):
                         break
@@ -104,7 +99,7 @@ class _Shrinker:
         """Drop or simplify the terms of each function."""
         for name in self.sampler.functions:
             while any(
-                self._attempt(self.best.recipe, self._chosen(), self._starts() | {name: function})
+                self._attempt(self.best.recipe, self._chosen(), self.sampler.starts_at(self.best) | {name: function})
                 for function in _simpler_functions(self.best.values[slot(name)])
             ):
                 continue

@@ -10,6 +10,7 @@ from verify.checking.counterexamples import describe
 from verify.checking.drawing import Point
 from verify.checking.evaluator import Truth, Undefined
 from verify.checking.evaluator.limits import Budget
+from verify.checking.second_look import second_look
 from verify.checking.shrinking import shrink
 from verify.checking.trials import Trial, Witness, run_trials, truth_at
 from verify.results import InternalError, Outcome, Verdict
@@ -121,6 +122,8 @@ def _check(claim: Claim, proof: Callable[[], kernel.Theorem] | None, examples: i
     if any(_shortfall(claim, trial, _AGREEMENT) for trial in trials):
         return outcome
     if isinstance(found := _prove(claim, proof), str):
+        if witness := next(filter(None, (second_look(trial.claim) for trial in trials)), None):
+            return _refuted(claim, _shrunk(witness), outcome.examples + 1)
         return replace(outcome, reason=outcome.reason or found)
     hypotheses = tuple(dict.fromkeys([*outcome.hypotheses, *(condition.latex() for condition in found.conditions)]))
     return replace(outcome, verdict=Verdict.PROVED, reason="", code="", hypotheses=hypotheses, lemmas=found.lemmas)

@@ -40,6 +40,7 @@ _SLOPES = tuple(fmpq(p, 4) for p in (0, 2, -1, 4, 3, -4, -2))  # of |u| at u = 0
 _PLACES = tuple(fmpq(p, 100) for p in (50, 25, 75, 10, 90, 99, 1, 60, 40))  # within an interval
 _NEWTON_STEPS, _NEWTON_BITS, _NEWTON_UNKNOWNS = 6, 100, 8
 _RADIUS = fmpq(1, 1 << 170)  # of a ball around a root
+_HUGE = arb(2) ** 1000
 _DEGREE = 4  # of the numerator and the denominator of an equation in one unknown
 
 
@@ -164,9 +165,11 @@ def _within(atom: Atom, row: Row, items: Sequence[Value]) -> bool:
 
 
 def _rational(value: Value) -> Value:
-    if type(value) is arb and not value.is_finite():
-        raise Undefined("an unbounded ball")
-    return value if type(value) is fmpq else value.mid().fmpq()
+    if type(value) is fmpq:
+        return value
+    if not abs(value) < _HUGE:
+        raise Undefined("a number too large to draw")
+    return ZERO if abs(value.mid()) < 1 / _HUGE else value.mid().fmpq()
 
 
 def _rounded(value: Value, width: Value) -> Value:

@@ -66,6 +66,7 @@ class Style(Enum):
     FRACTION = auto()  # between 0 and 1
     MIXED = auto()  # magnitudes far apart
     LONE = auto()  # one or two entries that are not zero, so that products vanish
+    CONSTANT = auto()  # all ones, where many bounds are tight; for large sizes only
 
     @property
     def is_extreme(self) -> bool:
@@ -87,9 +88,11 @@ _ENTRIES = {
     Style.SPARSE: _fractions((0, 0, 0, 0, 1, 2, 3, 5), (1, 2)),
     Style.FRACTION: _fractions(range(1, 12), (12, 13, 40), signed=False),
     Style.MIXED: _fractions((1, 1, 3, 20, 500), (1, 10, 1000)),
+    Style.CONSTANT: _fractions((1,), signed=False),
     Style.LONE: _fractions((1, 1, 2)),
 }
-_TURNS = (*Style, Style.GENERIC, Style.SMALL, Style.UNIT)  # a prime number of them, so that no other cycle keeps step
+# A prime number of turns, so that no other cycle keeps step with them.
+_TURNS = (*(style for style in Style if style is not Style.CONSTANT), Style.GENERIC, Style.SMALL, Style.UNIT)
 
 
 class Stream:

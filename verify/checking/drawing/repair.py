@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from flint import fmpq
 
@@ -9,7 +10,7 @@ from derivations.terms import Term, eq
 from verify.checking.drawing import structures
 from verify.checking.drawing.conditions import EQUATIONS, SUPPORTS, Atom, atoms, bare, is_affine, leaves, simplified
 from verify.checking.drawing.equations import System
-from verify.checking.drawing.recipes import Recipe, Stream
+from verify.checking.drawing.recipes import Recipe, Stream, Style
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
 from verify.checking.evaluator.arithmetic import add, as_matrix, dimensions, entries, is_exact, mul, shaped_like
 from verify.checking.evaluator.scope import slot
@@ -74,7 +75,11 @@ class Repair:
         bounds = [(atom, row) for atom, row in rows if atom.leaf.op not in EQUATIONS]
         if equations:
             system.satisfy(equations, (), start)  # no move can help if this fails
-        for move in self._moves(start, wanted, system):
+        moves = self._moves(start, wanted, system)
+        if len(equations) == 1 and bounds and (recipe.style is Style.CONSTANT or stream.one_in(2)):
+            # Weights that must sum to one keep their proportions.
+            moves = chain([partial(system.rescaled, [a for a, _ in rows if a.leaf.op in EQUATIONS], start, 1)], moves)
+        for move in moves:
             try:
                 value, enclosed = system.satisfy(equations, bounds, move()) if rows else (move(), False)
                 if (truth := self._truth(value, scope, enclosed)) >= Truth.LIKELY:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from derivations.terms import Claim, Term, conjuncts, substitute
+from derivations.terms import RELATIONS, Claim, Term, conjuncts, substitute
 from verify.checking.drawing.conditions import definitions, flattened, ordered
 from verify.checking.drawing.discrete import Discrete, implied_sizes
 from verify.checking.drawing.distributions import Moments, covariance_of, is_exposed, is_random, mean_of
@@ -14,10 +14,16 @@ from verify.checking.drawing.plans import Plan, plans
 from verify.checking.drawing.recipes import Recipe
 from verify.checking.drawing.repair import Repair
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
+from verify.checking.evaluator.arithmetic import is_exact
 from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.piecewise import Piecewise
 from verify.checking.evaluator.scope import Distribution, compiled_dimensions, slot
 from verify.checking.evaluator.truth import every
+
+_ARITHMETIC = frozenset(
+    {"size", "index", "number", "named", "add", "neg", "mul", "div", "pow", "abs", "min", "max", *RELATIONS}
+    | {"and", "or", "not", "implies", "iff"}
+)
 
 # Values to start from in place of raw ones, by symbol or by the name of a function.
 Starts: TypeAlias = Mapping[Term | str, Value]
@@ -146,6 +152,12 @@ class Sampler:
         models = {key: item for key, item in scope.memory.items() if type(item) is Piecewise}
         return Point(draft.recipe, scope.values, scope.distribution, draft.truth, models)
 
+    def starts_at(self, point: Point) -> dict[Term | str, Value]:
+        """The starts that build the point again."""
+        starts: dict[Term | str, Value] = {name: point.values[slot(name)] for name in self.functions}
+        starts.update((symbol, point[symbol]) for symbol in self.drawn if is_exact(point[symbol]))
+        return starts
+
     def resolved(self, term: Term) -> Term:
         """With the definitions that vary from outcome to outcome written out, so that expectations see them vary."""
         return substitute(term, {name: value for name, value in self.defined.items() if is_exposed(value)})
@@ -156,7 +168,8 @@ def _variables(term: Term) -> set[Term]:
 
 
 def _is_discrete(term: Term) -> bool:
-    return not _variables(term) and not function_names([term])
+    """Whether it is arithmetic on sizes and indices, and so cheap to try on many of them."""
+    return all(part.op in _ARITHMETIC for part in term.walk())
 
 
 def function_names(terms: Iterable[Term]) -> tuple[str, ...]:

@@ -132,7 +132,7 @@ def origin_of(variable: Term, scope: Scope) -> Value:
 @lru_cache(maxsize=1 << 12)
 def _identity_of(body: Term, variable: Term) -> tuple[int, frozenset[int]] | None:
     """A number for the function, whatever its variable is called, and the slots that it reads."""
-    if degree(body, variable, True) > 2:
+    if variable.op != "symbol" or degree(body, variable, True) > 2:
         return None
     whole = canonical(Term("convex", (variable, body)))
     return slot(whole), frozenset(map(slot, (body.free | variable.free) - {variable}))

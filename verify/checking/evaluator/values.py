@@ -34,7 +34,7 @@ from verify.checking.evaluator.arithmetic import (
     transpose,
 )
 from verify.checking.evaluator.calculus import derivative, directional, function_of
-from verify.checking.evaluator.limits import check_bits, check_exponent
+from verify.checking.evaluator.limits import check_bits, check_exponent, check_side
 from verify.checking.evaluator.scope import (
     Code,
     Scope,
@@ -246,6 +246,7 @@ def _call(term: Term) -> Code:
     def code(scope: Scope) -> Value:
         inputs = [item for argument in arguments for item in entries(argument(scope))]
         rows, cols = sides(scope)
+        check_side(len(inputs))
         scope.budget.charge(rows * cols * (2 + len(inputs)) * (6 if Jet in map(type, inputs) else 2))
         outputs = scope.values[place](inputs, rows * cols)
         return outputs[0] if term.is_scalar else from_entries(rows, cols, outputs)
