@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from verify.reading.document import Formula
@@ -139,3 +141,13 @@ def test_what_is_checked_is_what_the_edited_file_says(text):
     assert sum(mend is not None for mend in found) >= len(found) - 2
     for mend in filter(None, found):
         assert last_link(applied(text, mend.fix))[1] == mend.link, mend.fix.message
+
+
+def test_any_formula_can_be_searched():
+    pieces = r"a x^T 2 + - ( ) { } ^ _ | \frac \sum \log \mathbf \left( \right) \\ & , ' \cdot".split()  # noqa: SIM905
+    draw, tried = random.Random(0), []
+    for _ in range(150):
+        formula = tokenize("u = " + " ".join(draw.choices(pieces, k=draw.randint(1, 6))))
+        for link in parse(formula).links:
+            repair(link, formula, tried.append, budget=20)
+    assert len(tried) > 500
