@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from derivations import terms as t
 from derivations.kernel.conditions import conditions
-from derivations.kernel.lowering import Lowering, Place, extent, widths
+from derivations.kernel.lowering import Lowering
+from derivations.kernel.places import Place, extent, widths
 from derivations.kernel.polynomials import ONE, ZERO, Index, Poly, Unsupported, Var, minus, total, variables
 from derivations.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, Signs
 from derivations.terms import Term

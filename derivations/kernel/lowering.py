@@ -1,86 +1,36 @@
 """Terms to normal forms, entry by entry."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from itertools import permutations
-from itertools import product as combinations
-from typing import NamedTuple
 
 from derivations import terms as t
-from derivations.kernel.differentials import expanded, slot
-from derivations.kernel.functions import Functions
+from derivations.kernel.differentials import expanded
+from derivations.kernel.places import FIRST, Place, extent
 from derivations.kernel.polynomials import (
     CONSTANT,
     ONE,
     ZERO,
     Atom,
-    Index,
     Poly,
     Unsupported,
     Var,
-    atoms,
     constant,
     minus,
     scale,
     single,
     total,
-    unused,
     value,
 )
 from derivations.kernel.sums import remembered, steps
+from derivations.kernel.tables import Tables, structure
 from derivations.terms import Term
-
-FIRST: Index = (CONSTANT, 0)
 
 # A proof lowers the same terms under the same facts many times over.
 _LOWERED: dict[Hashable, Poly] = {}
 _KEPT = 20_000
 
 
-class Place(NamedTuple):
-    """An entry, and the values of the index symbols that are bound around the term."""
-
-    row: Index = FIRST
-    col: Index = FIRST
-    indices: tuple[tuple[Term, Index], ...] = ()
-
-    def at(self, row: Index, col: Index) -> "Place":
-        return Place(row, col, self.indices)
-
-    def binding(self, symbol: Term, index: Index) -> "Place":
-        return Place(self.row, self.col, (*(pair for pair in self.indices if pair[0] != symbol), (symbol, index)))
-
-    def new(self, length: Index) -> Var:
-        """A variable, free nowhere here, for the positions along an axis."""
-        if length[0].varies or length[0].low + length[1] < 0:
-            raise Unsupported("a range that depends on an index, or that may end before it starts")
-        taken = [self.row[0], self.col[0], *(var for _, (var, _) in self.indices)]
-        return unused(Var("", 0, length[0], length[1] - 1), taken)
-
-
-def extent(size: t.Size) -> Index:
-    """A side of a shape as a size plus a number."""
-    offset, rest = size.as_coeff_Add()
-    if rest != 0 and not (rest.is_Symbol and rest.is_positive):
-        raise Unsupported(f"the size {size}")
-    return Var(f"${rest.name!r}", 1) if rest != 0 else CONSTANT, int(offset)
-
-
-def widths(statements: Iterable[Term]) -> dict[Var, int]:
-    found: dict[Var, int] = {}
-    shapes = {part.shape for statement in statements for part in statement.walk() if not part.is_statement}
-    for side in {side for shape in shapes for side in (shape.rows, shape.cols)}:
-        if side.as_coeff_Add()[1].is_Symbol:
-            size, offset = extent(side)
-            found[size] = max(offset, found.get(size, 0))
-    return found
-
-
-def _spelling(term: Term) -> str:
-    return f"{term.op}{term.data}({','.join(map(_spelling, term.args))})"
-
-
-class Lowering(Functions):
+class Lowering(Tables):
     symmetric: frozenset[Term] = frozenset()  # the symbols that the facts call symmetric
 
     def lower(self, term: Term, place: Place) -> Poly:
@@ -106,41 +56,11 @@ class Lowering(Functions):
             return self.lower(plainer, place)
         return LOWERING.get(term.op, Lowering._opaque)(self, term, place)
 
-    def position(self, term: Term, place: Place, origin: int = 0) -> Index:
-        poly = self.lower(term, place)
-        offset = poly.get((), Fraction(0))
-        index = (
-            atoms(poly)[0].indices[0][0] if atoms(poly) and atoms(poly)[0].kind == "value" else CONSTANT,
-            int(offset),
-        )
-        if poly != value(index):
-            raise Unsupported(f"the index {term}")
-        return index[0], index[1] - origin
-
-    def span(self, symbol: Term, place: Place) -> tuple[int, Index]:
-        """The first value of an index symbol, and how many values it has."""
-        (base, low), (size, high) = (self.position(limit, place) for limit in symbol.args)
-        if base != CONSTANT or size.varies:
-            raise Unsupported("a range that starts at a symbol or ends at an index")
-        return low, (size, high - low + 1)
-
-    def positions(self, length: Index, place: Place, start: int = 0) -> Iterator[tuple[list[Var], Index]]:
-        """Every position along an axis: each number where its length is one, else a variable."""
-        if length[0] == CONSTANT:
-            return (([], (CONSTANT, start + k)) for k in steps(0, length[1]))
-        var = place.new(length)
-        return iter([([var], (var, start))])
-
-    def entries(self, shape: t.Shape, place: Place) -> Iterator[tuple[list[Var], Place]]:
-        for over, row in self.positions(extent(shape.rows), place):
-            for more, col in self.positions(extent(shape.cols), place.at(row, FIRST)):
-                yield over + more, place.at(row, col)
-
     def _index(self, term: Term, place: Place) -> Poly:
         if term in (bound := dict(place.indices)):
             return value(bound[term])
         low, (size, count) = self.span(term, place)
-        return value((Var(f"f{_spelling(term)}", low, size, low + count - 1), 0))
+        return value((Var(f"f{structure(term)}", low, size, low + count - 1), 0))
 
     def _symbol(self, term: Term, place: Place) -> Poly:
         indices = () if term.is_scalar else place[:2]
@@ -222,103 +142,11 @@ class Lowering(Functions):
         even = scale(self.multiply(sign, sign), Fraction(above + below, 2) - level)
         return total([constant(level), scale(sign, Fraction(above - below, 2)), even])
 
-    def _table(self, matrix: Term, place: Place) -> Poly:
-        """A whole matrix as one polynomial: the sum of its entries, each times a marker of its position."""
-        if matrix.is_scalar:
-            return self.lower(matrix, place)
-        return total(
-            self.summation(over, self.multiply(single(Atom("slot", indices=at[:2])), self.lower(matrix, at)))
-            for over, at in self.entries(matrix.shape, place.at(FIRST, FIRST))
-        )
-
-    def _opaque(self, term: Term, place: Place, label: str = "", args: tuple[Term, ...] | None = None) -> Poly:
-        """A function that we know nothing of but that equal arguments give equal values."""
-        if term.bound and args is None:
-            raise Unsupported(term.op)
-        args = term.args if args is None else args
-        label = f"{label or term.op}{term.data}{term.shape}{[str(arg.shape) for arg in args]}"
-        tables = tuple(self._table(arg, place) for arg in args)
-        return single(Atom("opaque", label, () if term.is_scalar else place[:2], tables))
-
-    def _partial(self, term: Term, place: Place) -> Poly:
-        call = t.instance(term.with_args(term.args[0], t.unnamed(term.body), term.args[2]), term.args[2])
-        return self._opaque(term, place, f"{slot(term)}{call.data}", call.args)
-
-    def _directional(self, term: Term, place: Place) -> Poly:
-        if any(var.op in ("index", "random") for var in term.body.free):
-            raise Unsupported("a one-sided derivative of a function that has an index")
-        return self._opaque(term, place, _spelling(t.canonical(t.convex(term.body, term.args[0]))), term.args[2:])
-
-    def _square(self, matrix: Term, place: Place) -> tuple[Poly, Poly, bool, bool]:
-        """A matrix as a scalar times a table; whether the table is of its transpose; whether it is symmetric."""
-        options = []
-        for table in (self._table(matrix, place), self._table(matrix.T, place)):
-            number, common, _ = self.factored(table) if table else (Fraction(0), {}, ONE)
-            if not number:
-                raise Unsupported("a zero matrix where it must be invertible")
-            scalars = {atom: e for atom, e in common.items() if e > 0 and not _marks(atom) and atom.kind in _PLAIN}
-            scalars |= {atom: e for atom, e in common.items() if e < 0 and atom.kind in _PLAIN}
-            factor = scale(self.monomial(scalars), abs(number))
-            options.append((factor, self.multiply(table, self.power(factor, -1))))
-        flipped = sorted(options[1][1].items()) < sorted(options[0][1].items())
-        return *options[flipped], flipped, options[0] == options[1]
-
-    def _is_identity(self, table: Poly, matrix: Term, place: Place) -> bool:
-        return table == self._table(t.filled("identity", matrix.shape), place)
-
-    def _inverse(self, term: Term, place: Place) -> Poly:
-        matrix = term.args[0]
-        if matrix.is_scalar:
-            return self.power(self.lower(matrix, place), -1)
-        factor, table, flipped, symmetric = self._square(matrix, place)
-        indices = (place.col, place.row) if flipped else (place.row, place.col)
-        entry = single(Atom("inverse", str(matrix.shape), indices, (table,), symmetric=symmetric))
-        return self.multiply(
-            self.power(factor, -1), self.delta(*indices) if self._is_identity(table, matrix, place) else entry
-        )
-
-    def _det(self, term: Term, place: Place) -> Poly:
-        matrix = t.unnamed(term.args[0])
-        size, count = extent(matrix.shape.rows)
-        if size == CONSTANT and count <= 4:
-            return total(
-                scale(
-                    self.product([self.lower(matrix, place.at((size, r), (size, c))) for r, c in enumerate(order)]),
-                    (-1) ** sum(order[a] > order[b] for a, b in combinations(range(count), repeat=2) if a < b),
-                )
-                for order in permutations(range(count))
-            )
-        if (rewritten := _det_rule(matrix)) is not None:
-            return self.lower(rewritten, place)
-        factor, table, *_ = self._square(matrix, place)
-        scaling = self.raised(factor, value((size, count)))
-        rest = ONE if self._is_identity(table, matrix, place) else single(Atom("det", str(matrix.shape), args=(table,)))
-        return self.multiply(scaling, rest)
-
-
-def _det_rule(matrix: Term) -> Term | None:
-    """The determinant of a product, an inverse, a negative or a transpose, from those of its parts."""
-    side = t.from_size(matrix.shape.rows)
-    if matrix.op in ("mul", "inverse", "neg", "transpose") and all(arg.shape.is_square for arg in matrix.args):
-        parts = [arg**side if arg.is_scalar else t.det(arg) for arg in matrix.args]
-        factor = {"inverse": parts[0] ** -2, "neg": t.as_term(-1) ** side, "mul": parts[-1]}.get(matrix.op, 1)
-        return parts[0] * factor
-    return None
-
-
-def _marks(atom: Atom) -> bool:
-    return atom.kind == "slot" or (atom.kind == "sum" and any(inner.kind == "slot" for inner in atoms(atom.args[0])))
-
 
 def _unary(rule: Callable[[Lowering, Poly], Poly]) -> "Rule":
     return lambda algebra, term, place: rule(algebra, algebra.lower(term.args[0], place))
 
 
-def _extremum(algebra: Lowering, term: Term, place: Place) -> Poly:
-    return algebra._opaque(term, place, args=(t.build(term.args[0], None, term.body),))
-
-
-_PLAIN = ("symbol", "value", "pi", "exp", "sum")  # the scalars that are taken out of an inverse or a determinant
 _INTEGER = ("index", "size", "number", "add", "neg")
 _HOLDS = {"lt": (1, 0, 0), "le": (1, 1, 0), "eq": (0, 1, 0), "ne": (1, 0, 1), "ge": (0, 1, 1), "gt": (0, 0, 1)}
 
@@ -356,8 +184,8 @@ LOWERING: dict[str, Rule] = {
     "build": Lowering._build,
     "sum": Lowering._over,
     "product": Lowering._over,
-    "largest": _extremum,
-    "smallest": _extremum,
+    "largest": Lowering._extremum,
+    "smallest": Lowering._extremum,
     "indicator": lambda algebra, term, place: algebra.truth(term.args[0], place),
     "derivative": Lowering._partial,
     "directional": Lowering._directional,

@@ -9,7 +9,7 @@ from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity, matrices, order
-from derivations.kernel.lowering import extent, widths
+from derivations.kernel.places import extent, widths
 from derivations.kernel.polynomials import ONE
 from derivations.search.proving.context import Context
 from derivations.search.proving.steps import at, by_contradiction, flipped, parts, rewrite
