@@ -20,7 +20,7 @@ PAIRS = {
     "sum with dots": (VECTORS, r"x^T y = x_1 y_1 + x_2 y_2 + \dots + x_n y_n", "x^T y", "x^T x"),
     "sum leaving one out": (VECTORS, r"x^T y = x_j y_j + \sum_{k \ne j} x_k y_k", "y_j +", "y_j -"),
     "vector with dots": (VECTORS, r"2x = [2 x_1, \dots, 2 x_n]^T", "2x =", "3x ="),
-    "delta": (VECTORS, r"\frac{\partial x_i}{\partial x_j} = \delta_{ij}", r"\delta", r"-\delta"),
+    "delta": (VECTORS, r"\frac{\partial x_i}{\partial x_j} = \delta_{ij}", r"\delta", r"2\delta"),
     "rows as samples": (SAMPLES, r"\sum_{i=1}^m (w^T x^{(i)} - y^{(i)})^2 = \|Xw - y\|^2", "Xw - y", "Xw + y"),
     "entry of a sample": (SAMPLES, r"\partial_{w_j} \sum_i w^T x^{(i)} = \sum_i x_j^{(i)}", "= ", "= 2"),
     "sum past a sign": (SAMPLES, r"\sum_{i=1}^m y_i^2 - 2 y_i = y^T y - 2 \sum_{i=1}^m y_i", "y - 2", "y + 2"),

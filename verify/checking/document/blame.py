@@ -21,6 +21,17 @@ _ASSERT = "state what it rests on with `verify: assume`, or put `verify: assert`
 _TIE_BREAKS = 120  # edits tried where only a repair would show that the link is a mistake
 _UNSHARED = 2  # symbols that only one side has, beyond which no single edit can mend a link
 _SMALLEST = 5  # names and numbers in a link, below which some edit mends almost anything
+# The slips that no unstated equation between matrices would explain.
+_ARITHMETIC = (
+    "wrong-sign",
+    "wrong-factor",
+    "extra-factor",
+    "missing-factor",
+    "wrong-index",
+    "wrong-limit",
+    "inverted-fraction",
+    "wrong-relation",
+)
 _ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 
 
@@ -95,24 +106,26 @@ def _chains_derivatives(node: Node) -> bool:
 
 def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
     """Whether the failure shows a mistake even if no single edit mends it."""
-    if step.setting.directed == "assert":
+    setting, reading = step.setting, finding.failed
+    if setting.directed == "assert":
         return True
     if finding.obstacle and finding.misfit and doubts.is_firm(context, finding.obstacle.scope, finding.misfit):
         return True
-    reading = finding.failed
     if reading is None or finding.premises or finding.misfit or reading.scope.unspecified or reading.scope.notes:
         return False
     if not all(map(context.is_fresh, reading.definitions)):
         return False
     scope, names = reading.scope, [symbol.name for symbol in doubts.symbols_of(reading.term)]
-    balanced = doubts.same_symbols(reading) and step.sign == "="
+    balanced = doubts.same_symbols(reading) and step.sign == "=" and not scope.guessed
+    stated = step.differentiates or bool(step.earlier)
     qualified = context.names(*step.conditions)
-    if names and all(doubts.is_plain(context, scope, name) or doubts.idents(scope, name) & qualified for name in names):
-        stated = step.differentiates or bool(step.earlier) or step.is_derived
-        return (balanced and stated and not scope.guessed) or (
-            not step.setting.hinted and (step.setting.bare or step.differentiates or bool(step.earlier))
-        )
-    return balanced and _is_self_contained(context, step, reading)
+    if all(doubts.is_plain(context, scope, name) or doubts.idents(scope, name) & qualified for name in names):
+        unremarked = not setting.hinted and (setting.bare or stated or (balanced and setting.standalone))
+        return (bool(names) or setting.bare) and (unremarked or (balanced and (stated or step.is_derived)))
+    if not balanced or any(doubts.is_hiding(context, scope, name) for name in names):
+        return False
+    continues = step.previous is Verdict.PROVED and not setting.hinted and not reading.decided
+    return continues or _is_self_contained(context, step, reading)
 
 
 def _is_self_contained(context: Context, step: Step, reading: Reading) -> bool:
@@ -248,8 +261,10 @@ def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, rea
         return False
     scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else reading.scope
     kept = {(form.ident.letter.lower(), kind) for form, kind in reading.scope.symbols}
+    before = {part.name for part in finding.failed.term.free} if finding.failed else set(scope.sources)
+    after = {part.name for part in reading.term.free} if finding.failed else set(reading.scope.sources)
     for (form, kind), term in scope.symbols.items():
-        if term.name not in reading.scope.sources and term.op != "size" and form.latex not in context.alphabet.sizes:
+        if term.name in before - after and term.op != "size" and form.latex not in context.alphabet.sizes:
             letter = form.ident.letter.lower()
             misindexed = not form.ident.is_decorated and (letter, kind) not in kept and letter in dict(kept)
             if not (
@@ -287,11 +302,18 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     basis = findings[0]
     if (excused := excuse(context, step, findings, basis)) is not None:
         return excused
+    read = basis.failed or basis.obstacle
+    solving = any(equation.variables or equation.constraint for equation in basis.premises.equations)
+    excusable = allowed is None and not (
+        step.differentiates or solving or step.setting.directed or _is_certain(context, step, basis)
+    )
+    if excusable and read is not None and doubts.is_described(context, read.scope):
+        allowed = _ARITHMETIC
     certain = allowed is None and step.previous is not Verdict.REFUTED and _is_certain(context, step, basis)
     if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
     for finding in findings[: 1 if certain else 2]:
-        if (finding.failed is None and finding.misfit is None) or (not certain and _size(step) < _SMALLEST):
+        if (finding.failed is None and finding.misfit is None) or (not certain and _size(step) + solving < _SMALLEST):
             continue
         if not certain and _is_far_off(context, step, finding):
             continue
@@ -303,7 +325,9 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
             step,
             finding,
             certain=certain,
-            budget=_TIE_BREAKS // 4 if allowed else _budget(step, finding) >> min(context.undecided, 3),
+            budget=_TIE_BREAKS // 2
+            if allowed
+            else _budget(step, finding) >> min(context.undecided, 0 if solving else 3),
         )
         if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
             found = None

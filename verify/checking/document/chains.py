@@ -16,8 +16,10 @@ from verify.reading.syntax.tree import (
     Chain,
     Link,
     Missing,
+    Name,
     Node,
     Parsed,
+    Script,
     Statement,
     Unreadable,
 )
@@ -57,7 +59,9 @@ class Chains:
             links[0] = Link(self.tail[-1], links[0].relation, links[0].right)
         signs = ["="] * (len(sides) - len(links) - 1) + [link.relation.sign for link in links]
         next_row = statement.joint == "row" or (setting.continues and not at)
-        implied = statement.joint in ("implies", "iff") or (next_row and context.just_imposed())
+        implied = statement.joint in ("implies", "iff") or (
+            next_row and (context.just_imposed() or self._solving(statement))
+        )
         conditions, given = tuple(map(tidy, statement.conditions)), premise(parsed.statements[: min(at + 1, 4)])
         results: list[Result] = []
         for number, link in enumerate(links, len(signs) - len(links)):
@@ -86,6 +90,16 @@ class Chains:
                 records.differentiated(context, equal, where(parsed.formula, links[-1].span.start), sound=sound)
         self.tail, self.last = _ends(sides, len(sides)), previous
         return results
+
+    def _solving(self, statement: Statement) -> bool:
+        """Whether the row before is a sound equation between two expressions, and so a step towards a name."""
+        sound = self.last in (Verdict.PROVED, Verdict.TESTED) and len(self.tail) == 2
+        return (
+            sound
+            and statement.joint == "row"
+            and not isinstance(self.tail[0], Name | Script)
+            and not has_derivative(self.tail[0])
+        )
 
     def _expression(self, context: Context, formula: Formula, body: Node, setting: Setting) -> list[Result]:
         """An expression claims nothing, unless it is a formula that could not be read at all."""

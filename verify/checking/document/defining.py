@@ -10,8 +10,9 @@ from verify.checking.document.steps import (
     has_derivative,
     random_names,
 )
+from verify.reading.context.declaring import space
 from verify.reading.context.heads import Head, head_of
-from verify.reading.context.state import Context, Definition, Hypothesis, word
+from verify.reading.context.state import Context, Definition, Hypothesis, Life, word
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading, Task, readings
 from verify.reading.meaning.scope import Scope, Stance
@@ -23,6 +24,9 @@ from verify.reading.notation.rewriting import NOWHERE, is_dots, is_zero, replace
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import (
     Call,
+    Case,
+    Cases,
+    Chain,
     Group,
     Name,
     Node,
@@ -171,11 +175,36 @@ def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: 
         imposed(context, step)
         return failure
     _singular_values(context, value)
+    _in_pieces(context, step, definition)
     context.define(definition)
     if head.parameters is not None and kind is Kind.SCALAR and head.form.ident.letter in _LOSSES:
         context.loss = step.left, head.parameters
     context.unread.pop(head.form.ident.plain, None)
     return failure
+
+
+def _in_pieces(context: Context, step: Step, definition: Definition) -> None:
+    """ "f(x) = … for x > 0, and f(x) = … otherwise" is one definition."""
+    variables = context.names(*(definition.parameters or ()))
+    cases = [
+        h
+        for h in context.hypotheses
+        if h.life is not Life.STANDING and not h.property and variables & context.names(h.subject)
+    ]
+    stated = [node for node in (*step.conditions, *(h.subject for h in cases[-1:])) if isinstance(node, Chain)]
+    stated = [node for node in stated if variables & context.names(node) and space(node.sides[-1]) is None]
+    older = context.definitions.get(definition.form.ident.plain, [])[:1]
+    earlier = next(
+        (d.pieces for d in older if d.parameters == definition.parameters and context.displays - d.made <= 1), ()
+    )
+    if not variables or not (stated or (earlier and step.setting.otherwise)):
+        return
+    piece = Case(definition.bodies[0], None if step.setting.otherwise else stated[0], span=NOWHERE)
+    definition.pieces = (*earlier, piece)
+    if earlier:
+        definition.bodies = [Cases(definition.pieces, span=NOWHERE)]
+        context.hypotheses = [h for h in context.hypotheses if h not in cases]
+        del context.definitions[definition.form.ident.plain][0]
 
 
 def _singular_values(context: Context, value: Node) -> None:

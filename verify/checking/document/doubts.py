@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from derivations.terms import Claim, Term, any_of, eq, filled, ne, shape_of, symmetric
 from derivations.terms import from_size as size_term
+from verify.checking.document.findings import is_vacuous
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import probe
 from verify.reading.context.state import Context
@@ -16,6 +17,15 @@ from verify.results import Verdict
 _ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
 _DATA = {"X", r"\Phi"}  # square, if at all, only by accident
 _RATES = (r"\lambda", r"\alpha", r"\eta", r"\gamma")
+_USUAL = {
+    *_DATA,
+    "x",
+    "y",
+    "Y",
+    "w",
+    r"\theta",
+    r"\beta",
+}  # words about these say what they are for, not what they obey
 _LABELS = ("y", "t")
 _RESCUES = 10
 _WEAKER = {"lt": "le", "gt": "ge"}
@@ -49,6 +59,16 @@ def is_hiding(context: Context, scope: Scope, name: str) -> bool:
         if marked and ident not in context.names(*context.variables):
             return True
     return False
+
+
+def is_described(context: Context, scope: Scope) -> bool:
+    """Whether words that were not understood speak of a vector or matrix, which may then obey some equation."""
+    arrays = {
+        form.ident.plain
+        for (form, _), term in scope.symbols.items()
+        if not term.is_scalar or (form.ident.is_capital and term.op != "size")
+    }
+    return any(ident in context.unread and ident.letter not in _USUAL for ident in arrays)
 
 
 def is_plain(context: Context, scope: Scope, name: str) -> bool:
@@ -120,7 +140,8 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         if index.args[0].op == "number" and index.args[0].data == 0:
             yield [ne(index, 0)], rf"${index.name} \ne 0$"
     if len(indices) == 2:
-        yield [eq(*indices)], rf"${indices[0].name} = {indices[1].name}$"
+        if step.setting.structured:
+            yield [eq(*indices)], rf"${indices[0].name} = {indices[1].name}$"
         yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
     for symbol in loose:
         yield from _structures(context, step, scope, symbol, reading.given)
@@ -131,7 +152,7 @@ def _structures(
 ) -> Iterator[tuple[list[Term], str]]:
     letters = {ident.letter for ident in idents(scope, symbol.name)}
     unread = any(ident in context.unread for ident in idents(scope, symbol.name))
-    said = unread or (step.setting.hinted and not is_declared(context, scope, symbol.name))
+    said = step.setting.structured or (unread and not letters & _USUAL)
     if any(symbol in hypothesis.free for hypothesis in given) and not (unread and not symbol.is_scalar):
         return
     if symbol.is_scalar:
@@ -146,7 +167,12 @@ def _structures(
             rf"${symbol.name}^\top {symbol.name} = {'1' if gram.is_scalar else 'I'}$",
         )
     ones = filled("ones", shape_of(size_term(symbol.shape.rows)))
-    if said and symbol.shape.rows != 1:
+    if (
+        said
+        and symbol.shape.rows != 1
+        and not symbol.shape.is_square
+        and not any("bar" in name.accents and name.letter in letters for name in context.names(step.left, step.right))
+    ):
         yield [eq(symbol.T * ones, 0)], f"${symbol.name}$ is centred"
     if symbol.shape.is_column and (said or letters & {*_LABELS, "p", "q", r"\pi", r"\alpha"}):
         yield [eq(symbol.T * ones, 1)], rf"$\sum_i {symbol.name}_i = 1$"
@@ -155,7 +181,8 @@ def _structures(
 def rescue(context: Context, step: Step, reading: Reading) -> str | None:
     """A standard hypothesis under which the link would hold."""
     for _, (extra, words) in zip(range(_RESCUES), _standard(context, step, reading), strict=False):
-        if probe(Claim(reading.term, (*reading.given, *extra)), 6).verdict is Verdict.TESTED:
+        claim = Claim(reading.term, (*reading.given, *extra))
+        if all(probe(claim, count).verdict is Verdict.TESTED for count in (4, 24)) and not is_vacuous(claim):
             return words
     return None
 

@@ -14,6 +14,7 @@ from verify.reading.meaning.hypotheses import closed, qualifying
 from verify.reading.meaning.readings import Failure, Reading, Task, attempt, edited, readings
 from verify.reading.meaning.scope import Scope, Stance
 from verify.reading.meaning.statements import statement
+from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import NOWHERE, ZERO
 from verify.reading.syntax import spell
@@ -105,12 +106,29 @@ def task_for(context: Context, step: Step, premises: Premises) -> Task:
     return Task(sides, build, stance, context.hypotheses)
 
 
-def _is_vacuous(reading: Reading) -> bool:
-    """Under Y = Xθ every multiple of the residual is every other: such premises show nothing."""
-    term = reading.term
+def _squares_the_data(context: Context, reading: Reading) -> bool:
+    """With as many samples as features every residual is zero, so a link that needs that shows nothing."""
+    operands = {part.args[0] for part in reading.term.walk() if part.op in ("inverse", "det", "trace")}
+    for (form, kind), term in reading.scope.symbols.items():
+        data = kind is Kind.MATRIX and form.ident.letter in ("X", r"\Phi") and form.ident.plain in context.oblong
+        fitted = any(
+            part.op == "inverse" and term in part.free and part.args[0] != term for part in reading.term.walk()
+        )
+        if data and fitted and term.shape.is_square and term not in operands and not context.declared(form.key):
+            return True
+    return False
+
+
+def _is_far_fetched(context: Context, reading: Reading) -> bool:
+    return bool(reading.decided) or not all(map(context.is_fresh, reading.definitions))
+
+
+def is_vacuous(claim: Claim) -> bool:
+    """Whether both sides vanish. Under Y = Xθ every multiple of the residual is every other, which shows nothing."""
+    term = claim.statement
     if term.op != "eq" or any(side.op in ("zeros", "number") for side in term.args):
         return False
-    return probe(Claim(eq(term.args[0], 0), reading.given), 5).verdict is Verdict.TESTED
+    return probe(Claim(eq(term.args[0], 0), claim.given)).verdict is not Verdict.REFUTED
 
 
 def _tested(reading: Reading) -> tuple[Reading, Outcome]:
@@ -134,8 +152,14 @@ def examine(context: Context, step: Step, premises: Premises | None = None, *, b
             continue
         reading, outcome = _tested(found)
         if outcome.verdict is Verdict.TESTED:
-            if premises and _is_vacuous(reading):
+            if premises and is_vacuous(claim_of(reading)):
                 return Finding(premises)
+            if _is_far_fetched(context, reading) and is_vacuous(claim_of(reading)):
+                continue
+            if _squares_the_data(context, reading):
+                reason = "its shapes fit only if the data matrix is square"
+                finding.undecided = reading, Outcome("", Verdict.SKIPPED, reason, "shapes-unclear")
+                return finding
             if reading.trusted:
                 finding.passed = reading
                 return finding
@@ -174,7 +198,7 @@ def holding(context: Context, step: Step, premises: Premises, decided: Mapping[H
         return None
     claim = claim_of(found)
     holds = probe(claim, 2).verdict is Verdict.TESTED and probe(claim).verdict is Verdict.TESTED
-    return found if holds and not (premises and _is_vacuous(found)) else None
+    return found if holds and not (premises and is_vacuous(claim)) else None
 
 
 def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> Iterator[Premises]:
@@ -185,6 +209,8 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     def bears(equation: Equation) -> bool:
         theirs = context.reach(context.names(equation.left, equation.right, *equation.variables))
         shared = {name.letter.lower() for name in theirs} & letters
+        if step.earlier and not equation.constraint and not context.names(equation.left, equation.right) <= names:
+            return False  # a later row rests only on equations between its own symbols
         return bool(shared) and (equation.constraint or 2 * len(shared) >= min(len(theirs), len(names)))
 
     chain = {*step.earlier, step.left} if step.earlier else set()

@@ -107,7 +107,9 @@ def _recursive(context: Context, step: Step, head: Head) -> Result | None:
     identity = examine(context, step)
     if identity.passed or step.setting.directed == "assert" or step.earlier:
         return None
-    if context.names(step.right) == {head.form.ident.plain} and head.form.ident.is_capital:
+    if step.setting.cue is Cue.ASSUME or (
+        context.names(step.right) == {head.form.ident.plain} and head.form.ident.is_capital
+    ):
         return imposed(context, step)
     if identity.misfit is not None and step.setting.stationary and step.setting.cue is not Cue.UPDATE:
         findings = [finding for finding in follows(context, step) if finding.misfit is not None]
@@ -148,7 +150,12 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
     )
     recent = bool(own) and all(definition.section == context.section for definition in own)
     solving = [finding for finding in others if finding.failed and setting.stationary]
-    said_to_be_the_same = setting.cue is Cue.REWRITE or setting.directed == "assert" or bool(step.earlier)
+    said_to_be_the_same = (
+        setting.cue is Cue.REWRITE
+        or (step.implied and head.parameters is None)
+        or setting.directed == "assert"
+        or bool(step.earlier)
+    )
     computed = setting.bare and setting.standalone and head.parameters is None
     if particular or said_to_be_the_same or (recent and step.is_derived and (solving or computed)):
         return blame.judged(context, step, [*solving, identity])

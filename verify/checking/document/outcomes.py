@@ -31,6 +31,7 @@ def passed(context: Context, step: Step, finding: Finding) -> Result:
 def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: bool = False) -> Result:
     """A definition claims nothing, but its shapes must fit."""
     if step.setting.denied:
+        context.note_unread([head.form.ident.plain], step.where)
         return step.assumed("it is quoted, not asserted", "denied")
     failure = defining.defined(context, step, head, value, explicit=explicit)
     if isinstance(value, Unreadable):

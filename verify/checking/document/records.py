@@ -34,6 +34,11 @@ _KEPT = ("kind", "lines", "∇")  # the questions whose answers become habits, w
 
 
 def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
+    context.oblong |= {
+        form.ident.plain
+        for (form, kind), term in reading.scope.symbols.items()
+        if kind is Kind.MATRIX and not term.shape.is_square
+    }
     among_arrays = any(not term.is_scalar for term in reading.scope.symbols.values())
     for definition in reading.definitions if confirmed else ():
         definition.made = context.displays

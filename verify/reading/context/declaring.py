@@ -68,7 +68,7 @@ def counted(pattern: Run) -> tuple[Node, int]:
 
 def _subjects(context: Context, node: Node) -> Iterator[tuple[Key, Run | None]]:
     """The names in a list. `x_1, …, x_n` is one family."""
-    items = listed(node)
+    items = listed(unwrapped(node))
     if any(map(is_dots, items)):
         pattern = run(items)
         form = None if pattern is None else context.alphabet.form(pattern.template)

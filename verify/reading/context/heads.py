@@ -7,7 +7,7 @@ from verify.reading.notation.names import Form
 from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, is_dots, listed
 from verify.reading.syntax.tree import Chain, Group, Items, Node, Product, Root, Script
 
-_NEVER = ("0", "1", r"\mathbb{E}", r"\infty", "O", r"\mathcal{O}", "const")
+_NEVER = ("0", "1", r"\mathbb{E}", r"\infty", r"\mathcal{O}", "const")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def head_of(context: Context, node: Node) -> Head | None:
     )
     if not (all(named) or events) or any(map(is_dots, parameters)) or len(set(parameters)) < len(parameters):
         return None
-    if form.ident.letter == "E" and not form.ident.label and "random" in context.specials.values():
+    if form.ident.letter == "O" or (form.ident.letter == "E" and not form.ident.label and context.speaks_of_chance):
         return None
     return Head(form, parameters, bracket.body.separators if isinstance(bracket.body, Items) else (), power)
 

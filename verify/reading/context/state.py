@@ -7,7 +7,7 @@ from enum import Enum, auto
 from verify.reading.document import Formula
 from verify.reading.notation.kinds import Evidence, Kind
 from verify.reading.notation.names import Alphabet, Form, Ident, Key
-from verify.reading.syntax.tree import Node, Product
+from verify.reading.syntax.tree import Case, Node, Product
 
 CANDIDATES = 8  # definitions kept for one name
 FRESH = 8  # displayed formulas after which a symbol may be in use for something else
@@ -36,6 +36,7 @@ class Definition:
     kind: Kind | None = None
     noise: Ident | None = None  # in y = Xβ + ε and its converse, the ε
     serial: int = 0
+    pieces: tuple[Case, ...] = ()  # of a function that is defined by cases, so far
     made: int = 0  # the number of displayed formulas before it was last stated or used
 
 
@@ -136,9 +137,15 @@ class Context:
     conventions: set[str] = field(default_factory=set)  # "einstein", "expm", "centred"
     habits: dict[Hashable, object] = field(default_factory=dict)  # the choices that have served so far
     together: dict[str, set[str]] = field(default_factory=dict)  # letters that have stood in one expression
+    oblong: set[Ident] = field(default_factory=set)  # matrices that have been used with unequal sides
     misshapen: set[Ident] = field(default_factory=set)  # names already blamed for their shapes in this section
     unread: dict[Ident, str] = field(default_factory=dict)  # names of which something was said, and where
     evidence: dict[Node, Evidence] = field(default_factory=dict)
+
+    @property
+    def speaks_of_chance(self) -> bool:
+        """Whether E(·) is more likely an expectation than an error function."""
+        return "moments" in self.conventions or "random" in self.specials.values()
 
     def evidence_of(self, node: Node) -> Evidence:
         if node not in self.evidence:
@@ -183,6 +190,7 @@ class Context:
             self.definitions.pop(noise, None)
         self.moments = [h for h in self.moments if name not in self.names(h.subject)]
         self.slopes = [slope for slope in self.slopes if name not in self.names(slope.value)]
+        self.oblong.discard(name)
         self.together.pop(word(name), None)
         self.habits.pop(("kind", Key(ident)), None)
         self.hypotheses = [h for h in self.hypotheses if name not in self.names(h.subject)]

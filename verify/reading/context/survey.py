@@ -7,6 +7,7 @@ from verify.reading.notation.kinds import Evidence
 from verify.reading.notation.names import Alphabet, Ident
 from verify.reading.notation.rewriting import tidy
 from verify.reading.syntax.tree import (
+    Call,
     Chain,
     Derivative,
     Group,
@@ -16,6 +17,7 @@ from verify.reading.syntax.tree import (
     Product,
     Statement,
     children,
+    walk,
 )
 
 
@@ -29,7 +31,8 @@ def context_for(formulas: list[Parsed]) -> Context:
         if isinstance(node, Statement) and _is_arithmetic(node)
         for name in _valued(alphabet, node.body)
     }
-    return Context(alphabet, Evidence(alphabet, nodes), frozenset(valued))
+    varies = any(isinstance(part, Call) and part.function in ("var", "cov") for node in nodes for part in walk(node))
+    return Context(alphabet, Evidence(alphabet, nodes), frozenset(valued), conventions={"moments"} if varies else set())
 
 
 def _is_arithmetic(statement: Statement) -> bool:

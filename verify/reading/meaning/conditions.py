@@ -1,12 +1,15 @@
 """Relations as statements: the conditions of cases, indicators and hypotheses."""
 
+from dataclasses import replace
+
 from derivations.terms import TRUE, Term, all_of, any_of, cases, indicator, relation
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, UnsupportedError
 from verify.reading.meaning.names import position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import ORDERS
-from verify.reading.notation.rewriting import is_dots, listed
+from verify.reading.notation.dots import run
+from verify.reading.notation.rewriting import is_dots, listed, name, replaced
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Cases, Chain, Group, Items, Link, Name, Node, Number, Sum
 
@@ -58,6 +61,8 @@ def condition(scope: Scope, node: Node) -> Term:
 
 def _link(scope: Scope, link: Link) -> list[Term]:
     sign = link.relation.sign
+    if (pattern := run(listed(link.left))) is not None:
+        return _link(scope, replace(link, left=replaced(pattern.template, {pattern.index: name("i")})))
     if sign == "in":
         return [_member(scope, _operand(scope, subject), link.right) for subject in listed(link.left)]
     if sign not in SIGNS or isinstance(link.right, Items):

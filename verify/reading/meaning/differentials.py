@@ -11,7 +11,7 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import free_symbol, kind_of_term
 from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import name, unwrapped
-from verify.reading.syntax.tree import Group, Node, Product, walk
+from verify.reading.syntax.tree import Node, Product, walk
 
 _D = name("d")
 
@@ -31,10 +31,9 @@ def is_differential(scope: Scope, head: Node) -> bool:
         return False
     operands = list(_operands(scope.written))
     only = sum(part == _D for node in scope.written for part in walk(node)) <= len(operands)
-    if not only or (len(operands) > 1 and any(isinstance(operand, Group) for operand in operands)):
+    if not only or len(operands) > 1:
         return only
-    likely = len(operands) > 1 or "d" not in scope.alphabet.sizes
-    return scope.choices.either("differential", likely, "d is a differential", "d is a factor")
+    return "d" not in scope.alphabet.sizes and scope.choices.either("differential", True, no="d is a factor")
 
 
 def _variables(scope: Scope) -> dict[Form, None]:

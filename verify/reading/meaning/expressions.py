@@ -33,6 +33,8 @@ from verify.reading.syntax.tree import (
     Unreadable,
 )
 
+_EXACT = ("0.1", "0.2", "0.25", "0.75", "0.9", "0.01", "0.001", "0.99", "0.999")  # nobody rounds to these
+
 
 def number(scope: Scope, node: Number) -> Term:
     if len(node.text) > limits.DIGITS:
@@ -41,7 +43,7 @@ def number(scope: Scope, node: Number) -> Term:
         value = Ratio(node.text)
     except ValueError:
         raise UnsupportedError(f"{node.text} is not a number") from None
-    if len(node.text.partition(".")[2].rstrip("0")) > 1 or value.denominator > 2:
+    if value.denominator > 2 and node.text.rstrip("0") not in _EXACT:
         scope.unsure.append(f"{node.text} may have been rounded")
     return as_term(value)
 

@@ -121,7 +121,7 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
             continue  # read by `properties`
         names = scope.context.names(hypothesis.subject)
         keys = scope.context.evidence_of(hypothesis.subject).present
-        if any(key.pattern and not key.is_family and not scope.evidence.has(key) for key in keys):
+        if not any(key.is_family for key in keys) and any(key.pattern and not scope.evidence.has(key) for key in keys):
             continue  # it is about one entry, and the link is not
         if not names & used or not (names <= used or _is_about_constants(scope, names - used)):
             continue

@@ -22,7 +22,7 @@ from verify.reading.meaning.symbols import (
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, mapped, name, parts
-from verify.reading.syntax.tree import Group, Mark, Name, Node, Number, Script, Sum
+from verify.reading.syntax.tree import Group, Mark, Name, Node, Number, Script, Sum, walk
 
 _DATA = ("x", "y", "z", "t", "e", "r", r"\epsilon", "Y", "X")  # what varies from one sample to the next
 Selector = Callable[[Term], Term]
@@ -124,6 +124,8 @@ def _way(scope: Scope, definition: Definition, form: Form) -> Callable[[Scope, D
 
 def _as_defined(scope: Scope, definition: Definition, form: Form) -> Term:
     indices = matching(scope, definition.form, form)
+    if definition.parameters and not scope.stance.differentiating:
+        scope.unsure.append(f"{form.latex} stands without its arguments")
     return labelled(form, written_out(scope, definition, body_of(scope, definition), indices))
 
 
@@ -174,7 +176,8 @@ def _constant(scope: Scope, form: Form) -> Term | None:
     if special == "unit" and len(form.positions) == 1:
         return _unit_vector(scope, form)
     if not form.positions and not ident.bold and not scope.evidence.has(Key(ident, "_•")):
-        if ident.letter == r"\pi":
+        if ident.letter == r"\pi" and (ident not in scope.context.unread or scope.expanding):
+            scope.guessed |= not any(isinstance(part, Number) for node in scope.written for part in walk(node))
             return pi
         if (
             ident.letter == "e"

@@ -9,6 +9,8 @@ from verify.reading.notation.kinds import CALLED, Kind, Sign
 from verify.reading.notation.names import Form, Key
 from verify.reading.syntax.tree import Node
 
+_MATRICES = ("A", "B", "M", "P", "Q", "U", "V", "W")  # what these are, in notes that speak of matrices
+_HOLDERS = ("X", "A", "W", "U", "V", "Z", r"\Phi")  # with one index, a row or column of the matrix
 _ARRAYS = (Sign.BESIDE, Sign.TRANSPOSED)
 
 
@@ -25,7 +27,9 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
         likely = _array(key)
     options = [Option(likely)]
     for kind, cost in _departures(key, likely, sign).items():
-        hearsay = kind is Kind.SCALAR and sign is None and not key.ident.bold  # nothing in the link says otherwise
+        hearsay = (
+            kind is Kind.SCALAR and sign is None and not key.ident.bold and key.ident.letter not in _MATRICES
+        )  # nothing in the link says otherwise
         trust = Trust.EXCUSE if settled else Trust.AFTER_MISFIT if hearsay else Trust.TO_FIT
         known = declared is not None or question in scope.context.habits
         note = f"{_described(key)} is {kind.value}"
@@ -45,7 +49,11 @@ def declaration_of(scope: Scope, key: Key, family: Key | None = None) -> Declara
 
 
 def _array(key: Key) -> Kind:
-    whole = key.ident.is_capital and key.ident.letter != "Y" and not key.pattern.startswith("_•")
+    whole = (
+        key.ident.is_capital
+        and key.ident.letter != "Y"
+        and not (key.pattern.startswith("_•") and key.ident.letter in _HOLDERS)
+    )
     return Kind.MATRIX if whole else Kind.COLUMN
 
 
@@ -62,6 +70,8 @@ def _likely(scope: Scope, key: Key, family: Key | None, sign: Sign | None) -> Ki
         return habit
     anywhere = any(scope.context.usage.signs.get(k) in _ARRAYS for k in relatives[:2])
     bold_twin = key.ident.is_capital and not key.pattern and scope.context.usage.has(key) and _is_bold(scope, key)
+    usual = key.ident.letter in _MATRICES and not key.pattern and not key.ident.is_decorated
+    anywhere |= usual and "matrices" in scope.context.conventions and key.ident.letter not in scope.alphabet.sizes
     return array if key.ident.bold or anywhere or bold_twin else Kind.SCALAR
 
 

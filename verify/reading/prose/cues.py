@@ -78,14 +78,13 @@ STATIONARY = pattern(
     r"[为為于於]\s*[0零\ue000]|置[0零]|驻点|駐點|求解|解得|解出|极值|極值|闭式解|解析解",
 )
 DENIED_BEFORE = pattern(
-    r"not (?:true|the case|have|hold|say|write|conclude|imply|mean)|n't (?:true|have|hold|say|write"
-    r"|conclude|imply|mean)|nor is it"
-    r"|cannot (?:say|write|conclude)|false|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|mistake\w*"
-    r"|tempt\w+|na[iï]ve\w*|fallacy"
-    r"|misconception|pitfall|typo|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope"
-    r"|believe)|contradiction|disprove"
-    r"|true or false|counter-?example|rather than|instead of|is it true|never|claims?",
-    "错误|錯誤|误以为|误写|误认为|不能(?:认为|写成|得到|推出)|并不意味|并非|而不是|没有|不满足|反证|反例|是否",
+    r"(?:not|n't) (?:true|the case|have|hold|say|write|conclude|imply|mean)|nor is it|cannot (?:say|write|conclude)"
+    r"|false(?! (?:posit|negat|disc))|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|mistaken?(?:ly)?|tempt\w+|fallacy"
+    r"|na[iï]ve(?! bayes)\w*|misconception|pitfall|typo|contradiction|disprove|counter-?example|is it true"
+    r"|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope|believe)|(?:claimed|handed in)"
+    r"|(?:rather than|instead of|never|not)(?=\W*$)",
+    "想当然|错误(?!率|分类|分類)|錯誤|误以为|误写|误认为|不能(?:认为|写成|得到|推出)|并不意味|反证|反例"
+    r"|(?:并非|而不是|没有|不满足|是否有?)(?=\W*$)",
 )
 DENIED_AFTER = pattern(
     r"(?:does|do|need|will|would|can|may)(?: ?not|n't) (?:\w+ )?(?:hold|work|follow|be true"
@@ -96,11 +95,38 @@ DENIED_AFTER = pattern(
     r"|true|if|when)|holds only",
     "不成立|不一定成立|未必成立|不正确|不正確|是错|是錯|不对|不對|有误|矛盾|吗|才成立",
 )
+# What follows a formula that was quoted as a mistake, and what leads up to formulas that are questions.
+CORRECTED = pattern(
+    r"the (?:correct|right) (?:\w+ ){1,2}(?:is|reads)|should (?:instead (?:be|read)|have been)|forgot|forgetting the"
+    r"|what went wrong",
+    "正[确確]的?(?:写法|结果|答案|公式|形式|做法|推导|应)|可惜",
+)
+ASKING = pattern(
+    r"which of (?:the following|these)|true or false|quiz|(?:find|spot) the (?:\w+ )?(?:error|mistake|flaw)",
+    "下列.{0,12}(?:正确|错误|成立)|判断.{0,8}(?:正误|对错)|错在",
+)
+HELD_FIXED = pattern(
+    r"h[eo]ld\w* (?:\w+ )?(?:fixed|constant)|as (?:a )?constants?|stop[- ]gradient|detach\w*|frozen",
+    "固定|视为常|看作常|当作常",
+)
+# Words that may stand for a hypothesis of structure.
+STRUCTURE = pattern(
+    r"cent(?:er|r)\w+|normali[sz]\w+|standardi[sz]\w+|whiten\w*|ortho\w+|unit|rotation|(?:sum"
+    r"|add)s? (?:up )?to|one-hot|probabilit\w+"
+    r"|mean (?:is )?zero|zero[- ]mean|residuals?|diagonal",
+    "中心化|标准化|归一|正交|单位|概率|均值为|和为|对角",
+)
+# "For every real x and y," and nothing more, makes a claim of what follows.
+UNIVERSAL = re.compile(r"\W*(?:for|every|each|any|对于?|對於?)(?![a-z])", re.IGNORECASE)
+QUANTIFYING = pattern(
+    r"for|every|each|any|all|we|have|satisf(?:y|ies)|obeys?|holds?|it|that", "对于?|對於?|任意|所有|都?有"
+)
 DENYING_HEADING = pattern(
     r"mistakes?|pitfalls?|misconceptions?|fallac\w+|true or false|errata", "常见错误|易错|误区|判断题"
 )
 LOOSELY = pattern(
-    r"up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|approximat\w+|roughly"
+    r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*"
+    r"|absorb\w*|approximat\w+|roughly"
     r"|first[- ]order(?! cond)|proportional"
     r"|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|taylor|asymptotic\w*",
     "忽略|省略|略去|去掉|舍去|近似|约等于|正比|泰勒|无关|無關",
@@ -130,7 +156,8 @@ AFTERTHOUGHT = re.compile(
 CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*$", re.IGNORECASE)
 # "Assume" hides nothing when a formula comes straight after it.
 SUPPOSING = pattern(
-    r"(?:assum|suppos)\w+(?: that)?(?=\s*(?:$|[\ue000\ue003]|\s))(?!\s*[a-z])", r"假[设設定](?=\s*(?:$|\ue000|\s))"
+    r"(?:satisf(?:y|ies)|such that)(?=\s*(?:$|\ue000))|(?:assum|suppos)\w+(?: that)?(?=\s*(?:$|[\ue000\ue003]|\s))(?!\s*[a-z])",
+    r"假[设設定](?=\s*(?:$|\ue000|\s))",
 )
 BARE = re.compile(
     r"\W*(?:(?:then|hence|so|thus|therefore|consequently|clearly|now|we|one|it|that|ha(?:ve|s)"
@@ -138,6 +165,7 @@ BARE = re.compile(
     r"|holds|follows|this|gives|yields)\b\W*|则|那么|所以|因此|于是|从而|故|有|可得|得到|得|[，：\s])*$",
     re.IGNORECASE,
 )
+BECAUSE = pattern(r"since|because", "由于|因为")
 INTRODUCING = pattern(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")
 SAME_HYPOTHESES = pattern(
     r"same (?:hypothes[ie]s|assumptions?|conditions?)|in (?:that|this) case", "同样的(?:假设|条件)|此时|这时"
@@ -147,6 +175,8 @@ LABELLED_CASE = pattern("case", "情况|情形")
 
 CONVENTIONS = {
     "einstein": pattern(r"einstein|summation convention", "爱因斯坦"),
+    "matrices": pattern(r"matri(?:x|ces)", "矩[阵陣]|方阵"),
+    "moments": pattern(r"expectations?|expected value|unbiased", "期望|无偏"),
     "expm": pattern(r"matrix exponential", "矩阵指数"),
     "centred": pattern(
         r"(?:data|samples|features|inputs|columns|observations)(?: \w+){0,3} (?<!not )(?:cent(?:er"
@@ -262,11 +292,12 @@ SAMPLES = pattern(r"samples?|examples?|observations?|(?:data )?points?|instances
 ENTRIES = pattern(r"entries|components|elements|coordinates", "分量|元素")
 
 DESCRIPTION = re.compile(
-    rf"[\s,]*(?:\b(?:is|are|be|has|have|denotes?|represents?|the|an?)\b|[为為是]|表示)([^.;,，。；{INLINE}{DISPLAY}]*)"
+    rf"[\s,]*(?:\b(?:is|are|be|has|have|denotes?|represents?|the|its|an?)\b|[为為是]"
+    rf"|表示)([^.;,，。；{INLINE}{DISPLAY}]*)"
 )
 # Words that describe a symbol without restricting it.
 HARMLESS = pattern(
-    rf"{_FILLER}|an?|the|and|let|be|its|of|with|two|three|entries|rows|columns|components|elements"
+    rf"{_FILLER}|an?|the|such|that|and|let|be|its|of|with|two|three|entries|rows|columns|components|elements"
     rf"|observations|targets?|labels?"
     r"|weights|features|parameters|coefficients|inputs|outputs|responses?|regressors|predictors"
     r"|samples?|training|margin|bias"

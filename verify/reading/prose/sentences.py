@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
-from verify.reading.prose.cues import AFTERTHOUGHT, DISPLAY, INLINE, TRAILING
+from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, DISPLAY, INLINE, TRAILING
 from verify.reading.syntax import parse
 from verify.reading.syntax.tree import Parsed
 
 _LONGEST = 40  # formulas in one sentence; a longer run is cut, which keeps the work linear
+_QUESTIONS = 12  # sentences and list items that a question is taken to cover
 _PLACEHOLDERS = re.compile("[\ue000-\ue003]")
 _ENDS = re.compile(
     r"(\n\n|[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bi\.i\.d)[.!?](?=\s|$))"
@@ -26,7 +27,8 @@ class Sentence:
     starts_paragraph: bool = False
     ends_paragraph: bool = False
     before: str = ""  # the sentences that lead up to it
-    after: str = ""  # the next sentence
+    asked: bool = False  # an earlier sentence of its section asks which formulas are true
+    after: str = ""  # the next two
 
     @property
     def places(self) -> list[int]:
@@ -104,9 +106,12 @@ def passages(blocks: Iterable[Block]) -> list[Passage]:
             cutter.passages.append(block)
     cutter.cut(paragraph=True)
     for run in _runs(cutter.passages):
+        asked = None
         for at, sentence in enumerate(run):
+            asked = at if ASKING.search(sentence.text) else asked
+            sentence.asked = asked is not None and at - asked <= _QUESTIONS
             sentence.before = " ".join(other.text[-400:] for other in run[max(at - 3, 0) : at])
-            sentence.after = run[at + 1].text[:400] if at + 1 < len(run) else ""
+            sentence.after = " ".join(other.text[:400] for other in run[at + 1 : at + 3])
     return cutter.passages
 
 

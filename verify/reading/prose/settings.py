@@ -27,6 +27,8 @@ class Setting:
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
     hinted: bool = False  # words nearby may hold a hypothesis
     introduces: bool = False  # "let": its symbols are new
+    structured: bool = False  # they speak of centring, normalising or the like
+    otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
 
@@ -53,6 +55,11 @@ def _is_hinted(words: str) -> bool:
     return cues.HINTS.search(cues.SUPPOSING.sub("", masked(words)[0])) is not None
 
 
+def _is_universal(lead: str) -> bool:
+    rest = cues.HARMLESS.sub("", cues.QUANTIFYING.sub("", masked(lead)[0]))
+    return cues.UNIVERSAL.match(lead) is not None and re.search(r"[^\W\d]", rest) is None
+
+
 def _is_spent(lead: str) -> bool:
     """In "for x > 0 the loss is", the cue belongs to the formula in between."""
     _, inline, rest = lead.rpartition(INLINE)
@@ -74,22 +81,32 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
     trail = text[place + 1 : place + _WINDOW].partition(DISPLAY)[0]
     clause = trail if display else re.split(rf"[;；]|{INLINE}.*{INLINE}", trail)[0]
     if (display or not re.search(r"\w", trail)) and _REFERS_BACK.match(sentence.after):
-        clause += " " + sentence.after.partition(DISPLAY)[0]
+        clause += " " + re.split(rf"{DISPLAY}|(?<=[.。])\s", sentence.after)[0]
+    corrected = cues.CORRECTED.search(f"{trail} {sentence.after}".partition(DISPLAY)[0]) is not None
     nearby = sentence.before[-_WINDOW:].rpartition(DISPLAY)[2]
     cue = cue_of(lead + text[place])
     if cue in (Cue.CASE, Cue.ASSUME) and display and _is_spent(lead):
         cue = Cue.NONE
+    if cue is Cue.NONE and display and INLINE in lead and cues.BECAUSE.search(lead):
+        cue = Cue.DERIVE
     if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail):
         cue = Cue.CASE
+    universal = (display or cue is Cue.DERIVE) and INLINE in lead and _is_universal(lead)
+    around = f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}"
     return Setting(
-        cue=cue,
+        cue=Cue.DERIVE if universal else cue,
         standalone=display or alone,
-        bare=cue is Cue.DERIVE and len(lead) < 60 and cues.BARE.fullmatch(lead) is not None,
-        denied=bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause)) or _is_example(sentence),
+        bare=universal or (cue is Cue.DERIVE and len(lead) < 60 and cues.BARE.fullmatch(lead) is not None),
+        denied=sentence.asked
+        or corrected
+        or bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause))
+        or _is_example(sentence),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
-        loosely=cues.LOOSELY.search(f"{lead} {trail}") is not None,
+        loosely=bool(cues.LOOSELY.search(f"{lead} {trail}") or cues.HELD_FIXED.search(f"{nearby} {lead} {trail}")),
         stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
-        hinted=_is_hinted(f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}"),
+        hinted=_is_hinted(around.replace(lead, "") if universal else around),
+        structured=cues.STRUCTURE.search(masked(around)[0]) is not None,
+        otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
         and bool(cues.INTRODUCING.search(lead)),
@@ -111,6 +128,7 @@ def reading_order(sentence: Sentence) -> list[int]:
     places, text = sentence.places, sentence.text
     order: list[int] = []
     host = None  # the place in `order` of the formula that is being qualified
+    conditional, qualifiers = False, 0
     for at, place in enumerate(places):
         gap = text[places[at - 1] + 1 : place] if at else ""
         if (
@@ -119,13 +137,17 @@ def reading_order(sentence: Sentence) -> list[int]:
             and sentence.formulas[at - 1].links
             and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap))
         ):
+            conditional, qualifiers = cue_of(gap + INLINE) is Cue.CASE, 0
             host = None if _leads_on(text, places[at - 1]) else len(order) - 1
         continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or cues.CONTINUING.fullmatch(gap)
+        signs = {link.relation.sign for link in sentence.formulas[at].links}
+        if host is not None and conditional and qualifiers and "=" in signs:
+            host = None  # in "… for x > 0 and f(x) = …", the second equation is no condition
         if host is not None and (not continues or cue_of(gap) in (Cue.DERIVE, Cue.REWRITE)):
             host = None
         if host is None:
             order.append(at)
         else:
             order.insert(host, at)
-            host += 1
+            host, qualifiers = host + 1, qualifiers + 1
     return order
