@@ -122,6 +122,11 @@ def test_directives_count_in_the_preamble_and_inside_a_formula(latex):
     assert kinds == ["assume", "ignore", "formula"]
 
 
+def test_lengths_are_not_words(latex):
+    found = latex(r"\fboxsep=5pt a \vrule width 2pt height 1.5em b \makebox[\linewidth][l]{c} \toprule 3 d")
+    assert found.prose.split() == ["a", "b", "c", "3", "d"]
+
+
 def test_tokenize():
     assert [token.text for token in tokenize(" \\alpha  x\\\\\\|1 ").tokens] == [
         r"\alpha",

@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 
 from verify.reading.document import Formula, Heading, Source, Span, Token, UnreadableError
 from verify.reading.files import latex_commands as commands
@@ -102,6 +103,8 @@ class _Scanner:
             self.read_again((present if exists else absent) or [])
         elif text == r"\endinput":
             self.ended = True
+        elif commands.TAKES_LENGTHS.fullmatch(text):
+            self.skip_lengths()
         else:
             self.skip_overlay()
 
@@ -115,6 +118,12 @@ class _Scanner:
             while re.fullmatch(r"[-+.,\w@|:() ]", self.stream.peek(past_spaces=False)):
                 self.stream.take()
             self.stream.accept(">")
+
+    def skip_lengths(self) -> None:
+        ahead = list(islice(iter(self.stream.take, None), 40))
+        # Each command stands as one character, so that the match's length counts tokens.
+        match = commands.LENGTHS.match("".join(token.text[0] for token in ahead))
+        self.stream.put_back(ahead[match.end() if match else 0 :])
 
     def skip_options(self) -> None:
         self.stream.accept("*")

@@ -40,6 +40,10 @@ DROPPED_ARGUMENTS = {
     **dict.fromkeys(_commands("definecolor addcontentsline"), 3),
 }
 
+# Layout that is followed by lengths, as in \fboxsep=5pt, \vrule width 2pt and \makebox[3cm][l].
+TAKES_LENGTHS = re.compile(r"\\(?:[hv]rule|[hv]skip|kern|[a-z]+(?:sep|rule)|par(?:indent|skip)|(?:make|frame)box)")
+LENGTHS = re.compile(r"(?: ?(?:=|width|height|depth)? ?-?[\d.]+ ?(?:pt|em|ex|[cm]m|in)|\[[^]]*\])+")
+
 REFERENCES = set(_commands("ref eqref cref Cref autoref pageref"))
 INCLUDES = set(_commands("input include subfile InputIfFileExists"))
 IMPORTS = set(_commands("import subimport inputfrom subinputfrom"))
