@@ -16,6 +16,7 @@ A, B, C, X, W = *(T.matrix(name, n, n) for name in "ABC"), T.matrix("X", m, n), 
 x, u, v, g, y = *(T.vector(name, n) for name in "xuvg"), T.vector("y", m)
 a, s, t, lam = map(T.scalar, ("a", "s", "t", r"\lambda"))
 noise, U, V = T.vector("e", m, random=True), T.scalar("U", random=True), T.scalar("V", random=True)
+Y = T.vector("Y", m, random=True)
 f, z, I = T.function("f"), T.vector("z", m), T.identity(n)
 J = norm(X * x - y) ** 2 / 2
 P = J + lam * norm(x, 1)
@@ -128,8 +129,8 @@ TWINS = {
     ),
     "any function": ([], T.symmetric(T.second_derivative(f(x), x)), eq(T.derivative(f(t), t), f(t + 1) - f(t))),
     "moments": (
-        [TALL, eq(T.expect(noise), 0), eq(var(noise), s**2 * T.identity(m)), eq(y, X * x + noise)],
-        all_of(eq(T.expect(HAT * y), x), eq(var(HAT * y), s**2 * (X.T * X).inv())),
+        [TALL, eq(T.expect(noise), 0), eq(var(noise), s**2 * T.identity(m)), eq(Y, X * x + noise)],
+        all_of(eq(T.expect(HAT * Y), x), eq(var(HAT * Y), s**2 * (X.T * X).inv())),
         eq(T.expect(norm(noise) ** 2 * noise), 0),
     ),
     "moments by entry": (
@@ -138,6 +139,7 @@ TWINS = {
         eq(var(noise), s**2 * T.identity(m)),
     ),
     "bounded outcomes": ([s <= U, U <= t], var(U) <= (t - s) ** 2 / 4, var(U) <= (t - s) ** 2 / 8),
+    "a constant stays one": ([eq(s, 2 * U + V)], eq(var(2 * U + V), 0), eq(var(U), 0)),
     "dependence": (
         [eq(var(U), s**2), eq(var(V), t**2)],
         eq(var(U + V), s**2 + t**2 + 2 * T.covariance(U, V)),

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from flint import arb, fmpq
 
 from derivations.terms import RELATIONS, Term
-from verify.checking.drawing.conditions import ordered
-from verify.checking.drawing.distributions import is_exposed
+from verify.checking.drawing.conditions import is_exposed, ordered
 from verify.checking.drawing.sampler import function_names
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
 from verify.checking.evaluator.arithmetic import dimensions, entries, is_matrix

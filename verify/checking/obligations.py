@@ -20,7 +20,7 @@ from verify.checking.drawing.conditions import ordered
 from verify.checking.evaluator.degree import degree
 from verify.checking.evaluator.quantifiers import negated
 
-_HUNTS = 4
+_HUNTS, _ENDS = 4, 2
 
 
 def _needs_splitting(statement: Term) -> bool:
@@ -65,6 +65,14 @@ def _ties(statement: Term) -> Iterator[Term]:
             yield eq(part.args[0], 0)
 
 
+def _closed_ends(obligation: Claim) -> Iterator[Term]:
+    """λ = 0, where the hypotheses allow λ ≥ 0."""
+    for part in (part for hypothesis in obligation.given for part in conjuncts(hypothesis)):
+        bounds_scalar = part.op in ("le", "ge") and all(side.is_scalar for side in part.args)
+        if bounds_scalar and any(side.op == "symbol" and side in obligation.statement.free for side in part.args):
+            yield eq(*part.args)
+
+
 def _tightest(inequality: Term, given: tuple[Term, ...]) -> list[Term]:
     """That an unconstrained symbol makes the slack least, where the slack is piecewise quadratic in it."""
     left, right = inequality.args
@@ -84,4 +92,5 @@ def hunts(obligation: Claim) -> list[Claim]:
             aims += [negated(part), *_tightest(part, obligation.given)]
         if part.op in ("ne", "not", "or"):
             aims.append(negated(part))
-    return [Claim(statement, (*obligation.given, aim)) for aim in [*dict.fromkeys(aims)][:_HUNTS]]
+    aims = [*dict.fromkeys(aims)][:_HUNTS] + [*_closed_ends(obligation)][:_ENDS]
+    return [Claim(statement, (*obligation.given, aim)) for aim in aims]

@@ -17,7 +17,7 @@ from verify.checking.evaluator.limits import Budget
 from verify.checking.trials import Witness, truth_at
 
 _LARGE_SIZES = (12, 24, 48)
-_LARGE_STYLES = (Style.CONSTANT, Style.POSITIVE, Style.LONE, Style.SMALL)
+_LARGE_STYLES = (Style.CONSTANT, Style.FRACTION, Style.LONE, Style.SMALL)
 _DRAWS, _CLIMBS, _TRIES = 40, 4, 80
 _STEPS = (fmpq(1, 2), fmpq(1, 8), fmpq(1, 32), fmpq(1, 256))
 

@@ -28,6 +28,7 @@ from verify.checking.evaluator.scope import compiled_range, slot
 
 SUPPORTS = ("minimises", "subgradient")
 EQUATIONS = ("eq", *SUPPORTS)
+AVERAGES = ("expect", "covariance")
 KINKED = ("abs", "max", "min", "sign", "cases", "call", "norm")
 
 
@@ -35,6 +36,17 @@ def bare(term: Term) -> Term:
     while term.op == "named":
         term = term.args[0]
     return term
+
+
+def is_random(term: Term) -> bool:
+    return any(variable.op == "random" for variable in term.free)
+
+
+def is_exposed(term: Term) -> bool:
+    """Whether its value depends on the outcome."""
+    if term.op in AVERAGES or not is_random(term):
+        return False
+    return term.op == "random" or any(map(is_exposed, term.args))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -50,7 +62,7 @@ def ordered(symbols: Iterable[Term]) -> list[Term]:
 def _bounded(op: str, small: Term, large: Term) -> Term:
     """|u| ≤ c, ‖u‖∞ ≤ c and max(u, v) ≤ c are conjunctions of affine bounds."""
     inner = bare(small)
-    if inner.op == "abs" or (inner.op == "norm" and inner.data == "inf"):
+    if inner.op == "abs" or (inner.op == "norm" and inner.data == "inf" and large.is_scalar):
         return Term("and", (_bounded(op, inner.args[0], large), Term(op, (-inner.args[0], large))))
     if inner.op == "max":
         return Term("and", tuple(_bounded(op, arg, large) for arg in inner.args))
@@ -111,7 +123,7 @@ def definitions(hypotheses: Iterable[Term]) -> tuple[dict[Term, Term], list[Term
         for name, value in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
             if name.op in ("symbol", "random") and name not in defined:
                 written = substitute(value, defined)
-                if name not in written.free:
+                if name not in written.free and (name.op == "random" or not is_exposed(written)):
                     defined = {key: substitute(old, {name: written}) for key, old in defined.items()} | {name: written}
                     break
         else:

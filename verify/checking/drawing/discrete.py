@@ -12,6 +12,7 @@ from verify.checking.evaluator.scope import slot
 
 _SIZES = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6)
 _UNEQUAL = ((3, 2, 4), (2, 3, 4), (4, 2, 3), (5, 3, 2), (2, 4, 3), (4, 3, 2), (3, 5, 2), (6, 2, 3), (3, 2, 5))
+_EARLY = 52  # later recipes add variety of values, and keep to sizes up to 4, which cost far less
 # Hypotheses such as m > 2n + 5 need more room than the usual sizes give.
 _WIDENING = (*[0] * 20, *[12] * 40, *[MAX_SIDE] * 60)
 
@@ -51,9 +52,10 @@ class Discrete:
     def _sizes(self, recipe: Recipe, stream: Stream, attempt: int, limit: int) -> list[int]:
         if limit:
             return [1 + stream.below(limit) for _ in self.sizes]
+        early = recipe.number < _EARLY or attempt > 3
         if recipe.number % 3 or attempt > 3:
-            return [stream.choice(_SIZES) for _ in self.sizes]
-        first = _UNEQUAL[(recipe.number // 3 + attempt) % len(_UNEQUAL)]
+            return [stream.choice(_SIZES if early else _SIZES[:-3]) for _ in self.sizes]
+        first = _UNEQUAL[(recipe.number // 3 + attempt) % (len(_UNEQUAL) if early else 3)]
         unequal = [*first, *(k for k in range(2, 7) if k not in first)]
         return [unequal[k % len(unequal)] for k in range(len(self.sizes))]
 

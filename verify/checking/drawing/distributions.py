@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from derivations.terms import Shape, ShapeError, Term, as_term, covariance, filled, semidefinite, symbol
+from verify.checking.drawing.conditions import AVERAGES, is_exposed, is_random
 from verify.checking.drawing.recipes import Recipe, Stream
 from verify.checking.evaluator import Scope, Undefined, Value
 from verify.checking.evaluator.algebra import submatrix
@@ -82,23 +83,12 @@ def in_moments(term: Term) -> Term:
     """With the first and second moments of each random column written as symbols, wherever linearity allows."""
     if not is_random(term):
         return term
-    if term.op not in ("expect", "covariance"):
+    if term.op not in AVERAGES:
         return term.with_args(*map(in_moments, term.args))
     try:
         return _mean(*term.args) if term.op == "expect" else _covariance(term.args[0], term.args[1])
     except (LookupError, ShapeError):
         return term
-
-
-def is_random(term: Term) -> bool:
-    return any(variable.op == "random" for variable in term.free)
-
-
-def is_exposed(term: Term) -> bool:
-    """Whether its value depends on the outcome."""
-    if term.op in ("expect", "covariance") or not is_random(term):
-        return False
-    return term.op == "random" or any(map(is_exposed, term.args))
 
 
 @dataclass(frozen=True)
@@ -110,7 +100,7 @@ class Moments:
 
     @staticmethod
     def of(hypotheses: Sequence[Term], variables: Sequence[Term]) -> "Moments":
-        averaged = [part for h in hypotheses for part in h.walk() if part.op in ("expect", "covariance")]
+        averaged = [part for h in hypotheses for part in h.walk() if part.op in AVERAGES]
         chosen = tuple(v for v in variables if v.shape.is_column and any(v in part.free for part in averaged))
         written = [moments for h in hypotheses if not is_random(moments := in_moments(h))]
         return Moments(chosen, (*written, *(semidefinite(covariance_of(v)) for v in chosen)))

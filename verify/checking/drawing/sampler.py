@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from derivations.terms import RELATIONS, Claim, Term, conjuncts, substitute
-from verify.checking.drawing.conditions import definitions, flattened, ordered
+from verify.checking.drawing.conditions import AVERAGES, definitions, flattened, is_exposed, is_random, ordered
 from verify.checking.drawing.discrete import Discrete, implied_sizes
-from verify.checking.drawing.distributions import Moments, covariance_of, is_exposed, is_random, mean_of
+from verify.checking.drawing.distributions import Moments, covariance_of, mean_of
 from verify.checking.drawing.functions import anchors_of, draw_function, is_smoothness, traits_of
 from verify.checking.drawing.plans import Plan, plans
 from verify.checking.drawing.recipes import Recipe
@@ -108,10 +108,12 @@ class Sampler:
         self._early = plans(ordered(early), [*first, *self._moments.hypotheses])
         self._late = plans(late, due)
         self._checks = [h for h in hypotheses if h not in due and h not in first]
+        # What must hold of every outcome falls to the last of its random symbols that is not drawn through moments.
+        loose = [v for v in self._random if v not in self._moments.variables]
+        pointwise = [h for h in hypotheses if is_exposed(h) and not any(p.op in AVERAGES for p in h.walk())]
         self._supports = [
-            Repair(v, [h for h in self._checks if is_exposed(h) and _variables(h) <= {v, *early} and v in h.free])
-            for v in self._random
-            if v not in self._moments.variables
+            Repair(v, [h for h in pointwise if v in h.free and h.free.isdisjoint(loose[k + 1 :])])
+            for k, v in enumerate(loose)
         ]
 
     def draw(self, recipe: Recipe) -> tuple[Point | None, int]:
@@ -142,7 +144,8 @@ class Sampler:
         if self._random:
             probabilities, outcomes = self._moments.lay_out(scope, draft.recipe)
             for k, outcome in enumerate(outcomes):
-                outcome.update({slot(r.target): draft.repaired(r, scope, f" {k}") for r in self._supports})
+                for repair in self._supports:
+                    outcome[slot(repair.target)] = draft.repaired(repair, scope.bind(outcome), f" {k}")
             scope.distribution = Distribution(tuple(probabilities), tuple(outcomes))
             scope.values.update(outcomes[0])
         draft.follow(self._late[turn % len(self._late)])
@@ -163,10 +166,6 @@ class Sampler:
         return substitute(term, {name: value for name, value in self.defined.items() if is_exposed(value)})
 
 
-def _variables(term: Term) -> set[Term]:
-    return {symbol for symbol in term.free if symbol.op in ("symbol", "random")}
-
-
 def _is_discrete(term: Term) -> bool:
     """Whether it is arithmetic on sizes and indices, and so cheap to try on many of them."""
     return all(part.op in _ARITHMETIC for part in term.walk())
@@ -176,7 +175,7 @@ def function_names(terms: Iterable[Term]) -> tuple[str, ...]:
     return tuple(sorted({part.name for term in terms for part in term.walk() if part.op == "call"}))
 
 
-_shared = lru_cache(maxsize=64)(Sampler)
+_shared = lru_cache(maxsize=32)(Sampler)
 
 
 def sampler_for(claim: Claim, symbols: frozenset[Term] | None = None) -> Sampler:
