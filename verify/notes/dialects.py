@@ -19,12 +19,15 @@ _BROWSER = (
     (r"(?<!\\left)(?<!\\right)\\[lr]Vert", r"\\|"),
     (r"(?<!\\left)(?<!\\right)\\[lr]vert", "|"),
     (r"\\big[lr]", ""),
+    (r"([a-zA-Z])'", r"{\1\\prime}"),  # the character is raised already
     (r"^\\,", ""),
 )
 _LIMITS = ((r"\\(sum|prod|max|min)_", r"\\\1\\limits_"),)
 _MARKUP = (
     ("<mi>([⟺⟹⪰⪯])</mi>", r'<mo stretchy="false" lspace="0.28em" rspace="0.28em">\1</mo>'),
     (r'<mo( fence="false")? stretchy="false">([|‖])</mo>', r'<mi mathvariant="normal">\2</mi>'),
+    ("<m[io]>:</m[io]><mo>=</mo>", "<mo>≔</mo>"),
+    ("([(=≔≤≥⟺;,]</m[io]>|&[lg]t;</mo>)<mo>−</mo>", r'\1<mo form="prefix">−</mo>'),
     (r"<mo>\*</mo>", "<mo>∗</mo>"),
     ("<mo>/</mo>", '<mo lspace="0" rspace="0">/</mo>'),
     ("<mi>([ΛΦ])</mi>", r'<mi mathvariant="normal">\1</mi>'),

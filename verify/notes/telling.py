@@ -131,6 +131,8 @@ def _condition(item: Item, own: Sequence[str], previous: Sequence[str] = (), ask
         words = [scope, lead, ask]
     elif own:
         words = [scope, f"if {listed(map(spoken, own))}", ask or "then"]
+        if not any(map(ranges, item.terms[1:])):  # no hypothesis speaks of the index, so its range can wait
+            words = [words[1], " ".join(filter(None, ("" if ask else "then", scope))), ask]
     else:
         words = [scope, ask]
     text = ", ".join(filter(None, words))

@@ -40,7 +40,7 @@ LASSO = Chapter(
             (
                 "Now we can apply [[subgradient-optimality:1]] to regression. The result will take the place of the "
                 "normal equations. It cannot be solved in one step, but it tells us when a coefficient is zero, and "
-                "every lasso solver is a way of satisfying it. From here on, $X$ has no column of ones, and the loss "
+                "every lasso solver is a way of satisfying it. As is usual for the lasso, the loss "
                 "is not divided by the number of samples.",
             ),
         ),
