@@ -116,6 +116,11 @@ verify.assert_holds(symmetric(B))
     assert checked(tmp_path, text) == expected
 
 
+def test_a_loop_loses_none_of_its_claims(tmp_path):
+    text = "for k in (2, 1):\n    claim = Claim(eq(k * A, A))\n    eq(k * B, B + B)\n"
+    assert [verdict for _, verdict in checked(tmp_path, text)] == ["refuted", "proved", "proved", "refuted"]
+
+
 def test_a_derivation_in_a_file(tmp_path):
     text = """from derivations.catalogue.model import Step, derivation
 @derivation("mine", "Mine")

@@ -16,7 +16,7 @@ from verify.checking.asserting import Checkable, ClaimError, result_of
 from verify.reading.document import Source, Span, UnreadableError
 from verify.results import InternalError, Outcome, Place, Result, Verdict
 
-_MODULE = "__claims__"
+_MODULE, _NOTE = "__claims__", "__note__"
 
 
 def _parse(path: str) -> tuple[Source, ast.Module]:
@@ -59,6 +59,17 @@ def _claims_in(value: object, depth: int = 2) -> Iterator[Checkable]:
             yield from _claims_in(item, depth - 1)
 
 
+def _note_values(node: ast.AST) -> None:
+    """Pass the value of each assignment and bare expression through `_NOTE`, so that a loop loses no claim."""
+    if isinstance(node, ast.Expr | ast.Assign):
+        arguments = [node.value, ast.Constant(isinstance(node, ast.Expr))]
+        node.value = ast.copy_location(ast.Call(ast.Name(_NOTE, ast.Load()), arguments, []), node.value)
+        ast.fix_missing_locations(node)
+    elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.expr):
+        for child in ast.iter_child_nodes(node):
+            _note_values(child)
+
+
 class _Run:
     def __init__(self, source: Source, module: ModuleType) -> None:
         self._source, self._names = source, vars(module)
@@ -73,13 +84,16 @@ class _Run:
 
     def _execute(self, node: ast.stmt) -> list[Checkable]:
         """The claims that the statement makes. A statement standing alone is one; an imported claim is not."""
-        path, value = self._source.path, None
-        if isinstance(node, ast.Expr):
-            value = eval(compile(ast.Expression(node.value), path, "eval"), self._names)
-        else:
-            exec(compile(ast.Module([node], []), path, "exec"), self._names)
-        value = Claim(value) if isinstance(value, Term) and value.is_statement else value
-        values = [value, *(item for name, item in self._names.items() if not name.startswith("__"))]
+        values: list[object] = []
+
+        def note(value: object, alone: bool) -> object:
+            values.append(Claim(value) if alone and isinstance(value, Term) and value.is_statement else value)
+            return value
+
+        self._names[_NOTE] = note
+        _note_values(node)
+        exec(compile(ast.Module([node], []), self._source.path, "exec", dont_inherit=True), self._names)
+        values += [item for name, item in self._names.items() if not name.startswith("__")]
         new = {id(claim): claim for item in values for claim in _claims_in(item) if id(claim) not in self._seen}
         self._seen |= new
         if isinstance(node, ast.Import | ast.ImportFrom):
