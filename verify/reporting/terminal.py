@@ -1,5 +1,6 @@
 """The report for a person at a terminal. It reads like a compiler's: it points, shows, then helps."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -20,6 +21,7 @@ _STYLES = {
     Verdict.ASSUMED: "blue",
     Verdict.SKIPPED: "yellow",
 }
+_UNREAD = re.compile("limit|cannot include|unknown directive")
 _BRIEF_SKIPS = 3  # skipped links that are listed for each file without --verbose
 
 
@@ -118,7 +120,7 @@ class Terminal:
 
     def _skips(self, skipped: list[Result]) -> None:
         """Input that was not read at all comes first, since the author may not expect it."""
-        skipped.sort(key=lambda result: not any(word in result.outcome.reason for word in ("limit", "cannot include")))
+        skipped.sort(key=lambda result: not _UNREAD.search(f"{result.outcome.code} {result.outcome.reason}"))
         for result in skipped[:_BRIEF_SKIPS]:
             where = f"{locate(result.place)}: " if result.place else ""
             self.line(("skipped ", _STYLES[Verdict.SKIPPED]), where, wording.headline(result))
