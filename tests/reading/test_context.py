@@ -176,3 +176,45 @@ def test_definitions_that_double_are_cut_off(results):
     chain = (rf"$${new}(x) = {old}({old}(x))$$" for old, new in pairwise(letters))
     result = results("Define $$a(x) = x^2 + x$$\n\n" + "\n\n".join(chain) + "\n\nThen $$z(1) - 1 = 0 + 1$$")[-1]
     assert (result.outcome.verdict, result.outcome.code) == ("skipped", "limit")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $(\lambda, v)$ be an eigenpair of $A$. Then $$(A + cI) v = (\lambda + c) v.$$",
+        r"Let $P$ be the matrix that projects onto a plane. Then $$y^T P^T P y = y^T P y.$$",
+        r"The ratio is maximised when $$(w^T A w) B w = (w^T B w) A w.$$",
+        r"Someone wrote $$\frac{d}{dt} e^{2t} = e^{2t}$$ and forgot the chain rule.",
+        "Which of the following hold?\n\n1. $(a + b)^2 = a^2 - 2ab + b^2$",
+        r"Dropping a factor of two, $$\nabla_w \|Xw - y\|^2 = X^T (Xw - y).$$",
+        r"Let $L(w) = (w^T z - w^T x)^2$. With $w^T z$ held fixed, $$\nabla L = 2 (w^T x - w^T z) x.$$",
+    ],
+)
+def test_words_that_may_excuse_a_link_keep_it_from_being_refuted(verdicts, text):
+    assert not {"refuted", "holds"} & set(verdicts(text))
+
+
+def test_capitals_are_matrices_in_notes_about_matrices(verdicts):
+    assert "holds" not in verdicts(r"For two square matrices we have $$(A + B)(A - B) = A^2 - B^2.$$")
+
+
+def test_a_function_that_is_defined_in_pieces_is_one_function(verdicts):
+    text = r"""
+    Define $f(t) = t^2$ for $t \ge 0$ and $f(t) = -t^2$ otherwise.
+
+    Then $$f(t) + 0 = t |t|.$$
+    """
+    assert verdicts(text) == ["holds"]
+    assert "holds" not in verdicts(text.replace("t |t|", "t^2"))
+
+
+def test_a_universal_statement_is_a_claim(verdicts):
+    assert verdicts(r"For every $A \in \mathbb{R}^{n \times n}$, $$\det(-A) = -\det(A).$$") == ["refuted"]
+
+
+def test_a_solution_with_the_unknown_on_both_sides_is_no_update(verdicts):
+    text = r"""
+    Let $J(w) = \|Xw - y\|^2 + \lambda \|w\|^2$. Then $$\nabla J(w) = 2 X^T (Xw - y) + 2 \lambda w.$$
+    Solving for $w$ gives $$w = (X^T X + w I)^{-1} X^T y.$$
+    """
+    assert verdicts(text) == ["holds", "refuted"]

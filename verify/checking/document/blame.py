@@ -259,10 +259,12 @@ def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, rea
     """No edit of a bound shows anything, nor one that gets rid of a symbol which may stand for something unsaid."""
     if step.sign in _ORDERS and link.relation.sign == step.sign:
         return False
-    scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else reading.scope
+    basis = finding.obstacle if finding.misfit else finding.failed
+    scope = reading.scope if basis is None else basis.scope
     kept = {(form.ident.letter.lower(), kind) for form, kind in reading.scope.symbols}
-    before = {part.name for part in finding.failed.term.free} if finding.failed else set(scope.sources)
-    after = {part.name for part in reading.term.free} if finding.failed else set(reading.scope.sources)
+    before, after = set(scope.sources), set(reading.scope.sources)
+    if isinstance(basis, Reading):
+        before, after = ({part.name for part in each.term.free} for each in (basis, reading))
     for (form, kind), term in scope.symbols.items():
         if term.name in before - after and term.op != "size" and form.latex not in context.alphabet.sizes:
             letter = form.ident.letter.lower()
@@ -317,18 +319,11 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
             continue
         if not certain and _is_far_off(context, step, finding):
             continue
-        related = finding.failed is not None or context.names(step.left) & context.names(step.right) or finding.premises
+        related = finding.misfit is None or context.names(step.left) & context.names(step.right)
         if certain and not related and not step.differentiates and not step.earlier:
             return refutation(context, step, finding, None)
-        found = mend(
-            context,
-            step,
-            finding,
-            certain=certain,
-            budget=_TIE_BREAKS // 2
-            if allowed
-            else _budget(step, finding) >> min(context.undecided, 0 if solving else 3),
-        )
+        budget = _TIE_BREAKS // 2 if allowed else _budget(step, finding) >> min(context.undecided, 0 if solving else 3)
+        found = mend(context, step, finding, certain=certain, budget=budget)
         if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
             found = None
         if certain or (found and (allowed is None or found.code in allowed)):

@@ -38,7 +38,26 @@ from verify.reading.syntax.tree import (
 _NOISE = (r"\epsilon", "e", r"\eta", r"\xi", "u", r"\nu")
 
 
-_LOSSES = ("J", "L", "E", "l", "f", "Q", "R", "S", "C", r"\ell", r"\mathcal{L}", "RSS", "SSE", "MSE")
+_LOSSES = (
+    "J",
+    "L",
+    "E",
+    "l",
+    "f",
+    "Q",
+    "R",
+    "S",
+    "C",
+    "D",
+    "F",
+    "V",
+    "Z",
+    r"\ell",
+    r"\mathcal{L}",
+    "RSS",
+    "SSE",
+    "MSE",
+)
 
 
 _MAPS = ("f", "g", "h", "s", r"\sigma", r"\phi")

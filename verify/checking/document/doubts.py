@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from derivations.terms import Claim, Term, any_of, eq, filled, ne, shape_of, symmetric
 from derivations.terms import from_size as size_term
-from verify.checking.document.findings import is_vacuous
+from verify.checking.document.findings import claim_of, is_vacuous
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import probe
 from verify.reading.context.state import Context
@@ -180,6 +180,8 @@ def _structures(
 
 def rescue(context: Context, step: Step, reading: Reading) -> str | None:
     """A standard hypothesis under which the link would hold."""
+    if probe(claim_of(reading)).verdict is not Verdict.REFUTED:
+        return None  # its counterexamples are so rare that a quick test would pass it under any hypothesis
     for _, (extra, words) in zip(range(_RESCUES), _standard(context, step, reading), strict=False):
         claim = Claim(reading.term, (*reading.given, *extra))
         if all(probe(claim, count).verdict is Verdict.TESTED for count in (4, 24)) and not is_vacuous(claim):

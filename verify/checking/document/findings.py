@@ -137,6 +137,7 @@ def _tested(reading: Reading) -> tuple[Reading, Outcome]:
     if outcome.verdict is Verdict.SKIPPED and reading.given:
         bare = replace(reading, given=())
         if (alone := probe(claim_of(bare))).verdict is Verdict.TESTED:
+            reading.scope.unsure.append("no example of its hypotheses could be drawn")
             return bare, alone
     return reading, outcome
 

@@ -123,7 +123,8 @@ def _restated(context: Context, step: Step, head: Head) -> Result:
     particular = defining.is_particular(context, head)
     announced = particular or step.setting.cue is Cue.REWRITE or step.setting.bare or bool(step.setting.directed)
     findings = [examine(context, step, briefly=not announced)]
-    if not findings[0].passed and (step.is_derived or step.setting.stationary or particular):
+    solvable = head.parameters is not None or step.implied or defining.may_be_solved(context, head)
+    if not findings[0].passed and solvable and (step.is_derived or step.setting.stationary or particular):
         findings += follows(context, step, _unknown(head))
     if findings[-1].passed:
         result = passed(context, step, findings[-1])

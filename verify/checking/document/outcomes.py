@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from verify.checking.document import blame, defining, doubts, records
-from verify.checking.document.findings import Finding, Premises, claim_of
+from verify.checking.document.findings import Finding, Premises, claim_of, follows
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import check
 from verify.reading.context.heads import Head
@@ -21,6 +21,9 @@ def passed(context: Context, step: Step, finding: Finding) -> Result:
     if outcome.verdict is Verdict.REFUTED and step.setting.denied and step.setting.directed != "assert":
         return step.assumed("it is quoted, not asserted", "denied")
     if outcome.verdict is Verdict.REFUTED:
+        others = [] if finding.premises else follows(context, step)
+        if others and others[-1].passed:
+            return passed(context, step, others[-1])
         return blame.judged(context, step, [replace(finding, passed=None, failed=reading, obstacle=None)])
     records.habits(context, reading, confirmed=True)
     if outcome.verdict is Verdict.SKIPPED:

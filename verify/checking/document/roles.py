@@ -183,6 +183,10 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
         if follows_on and not firm
         else [*fixed[:1], identity, *expected]
     )
+    if setting.stationary and not (step.earlier or step.later or step.differentiates or firm or setting.directed):
+        if not follows_on:
+            return imposed(context, step)
+        ordered.remove(identity)  # a condition for an optimum is not meant to be an identity
     result = blame.judged(context, step, ordered)
     abstract = identity.failed is not None and identity.failed.scope.unspecified
     if not step.earlier and not step.differentiates and not (abstract and step.is_derived):
@@ -211,7 +215,7 @@ def _is_posited(context: Context, step: Step, identity: Finding) -> bool:
         ) or setting.cue is Cue.ASSUME
     balanced = identity.failed is None or doubts.same_symbols(identity.failed)
     if setting.cue in (Cue.ASSUME, Cue.CASE) and not step.later and not step.implied:
-        return not (setting.standalone and setting.cue is Cue.CASE and balanced)
+        return True
     if step.is_derived or step.later:
         return False
     calls = identity.failed is not None and any(d.parameters is not None for d in identity.failed.definitions)

@@ -56,6 +56,13 @@ def _zero_where(outside: Callable[[Term, Term], Term], *, square: bool = True) -
     return rule
 
 
+def _positive_diagonal(scope: Scope, value: Term) -> Term:
+    value = algebra.squared(scope, value, "use as a square matrix")
+    index = algebra.across(scope, "r", value.shape.rows)
+    positive = algebra.entry(scope, value, index, index) > 0
+    return forall(scope.sizes.fresh(index), positive)
+
+
 def _orthonormal(scope: Scope, value: Term) -> Term:
     gram = value.T * value
     return eq(gram, filled("identity", gram.shape))
@@ -98,6 +105,7 @@ PROPERTIES: dict[str, Property] = {
     "upper triangular": _zero_where(lambda row, col: row > col),
     "strictly lower triangular": _zero_where(lambda row, col: row <= col),
     "strictly upper triangular": _zero_where(lambda row, col: row >= col),
+    "positive on its diagonal": _positive_diagonal,
     "centred": _centred,
     "non-zero": lambda scope, value: ne(value, 0),
     "positive": lambda scope, value: value > 0,

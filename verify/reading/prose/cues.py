@@ -73,7 +73,8 @@ LASTING = (Cue.REWRITE, Cue.UPDATE)
 STATIONARY = pattern(
     r"(?:set\w*|equat\w+|equals?|put\w*|let\w*)\b[^.]{0,80}?\b(?:zero|0|to \ue000)|vanish\w*"
     r"|first[- ]order conditions?|stationar\w+"
-    r"|critical points?|zero (?:gradient|derivative)|(?:gradient|derivative)s? (?:is|are"
+    r"|(?:max|min)imi[sz]ed (?:when|at|by)|at the (?:minimum|maximum|optimum)|critical points?"
+    r"|zero (?:gradient|derivative)|(?:gradient|derivative)s? (?:is|are"
     r"|be) (?:zero|0)|solv\w+ for|solving|solution",
     r"[为為于於]\s*[0零\ue000]|置[0零]|驻点|駐點|求解|解得|解出|极值|極值|闭式解|解析解",
 )
@@ -156,7 +157,8 @@ AFTERTHOUGHT = re.compile(
 CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*$", re.IGNORECASE)
 # "Assume" hides nothing when a formula comes straight after it.
 SUPPOSING = pattern(
-    r"(?:satisf(?:y|ies)|such that)(?=\s*(?:$|\ue000))|(?:assum|suppos)\w+(?: that)?(?=\s*(?:$|[\ue000\ue003]|\s))(?!\s*[a-z])",
+    r"(?:satisf(?:y|ies)|such that)(?=\s*(?:$|\ue000))|(?:assum|suppos)\w+(?: that)?(?=\s*(?:$"
+    r"|[\ue000\ue003]|\s))(?!\s*[a-z])",
     r"假[设設定](?=\s*(?:$|\ue000|\s))",
 )
 BARE = re.compile(
@@ -204,6 +206,9 @@ ATTRIBUTES = {
         r"random(?= (?:vector|variable))|(?<=be )random|(?<=is )random|(?<=are )random", "随机(?=变量|向量)"
     ),
     "count": pattern(r"(?:positive )?integers?|natural numbers?", "正?整数"),
+    "positive on its diagonal": pattern(
+        r"positive diagonal(?: entries| elements)?|(?<=diagonal with )positive entries", "对角元素?(?:均|都)?为正"
+    ),
     "skew-symmetric": pattern(r"(?:skew|anti)[- ]?symmetric", "反对称"),
     "positive semidefinite": pattern(
         r"positive[- ]semi[- ]?definite|non-?negative[- ]definite|psd|covariance(?= matri)", "半正定|协方差(?=矩阵)"
@@ -220,7 +225,7 @@ ATTRIBUTES = {
         r"orthonormal columns|unit(?= vectors?\b(?! as))|unit (?:length|norm)|orthonormal(?= matri)",
         "单位(?=向量)|列正交",
     ),
-    "orthogonal": pattern(r"orthogonal(?! (?:to|with|proj|comp|col|row))", "正交(?=矩?阵)"),
+    "orthogonal": pattern(r"orthogonal(?! (?:to|with|proj|comp|col|row))|rotation(?= matri|\W*$)", "正交(?=矩?阵)"),
     "strictly convex": pattern(r"strictly convex", "严格凸"),
     "convex": pattern(
         r"(?<!strongly )(?<!quasi-)(?<!log-)convex(?! (?:set|hull|comb|cone|conj|opt|prob))", "(?<!强)凸(?=函数)"
