@@ -11,6 +11,7 @@ from derivations import terms as t
 from derivations.catalogue import arguments, entries, least_squares, ridge
 from derivations.catalogue.model import Step
 from derivations.catalogue.notation import X, i, m, theta, variance, y
+from derivations.search import prove
 from verify.checking import check
 from verify.checking.catalogue import check_entry
 from verify.cli import main
@@ -52,6 +53,11 @@ def test_a_known_mistake_has_a_counterexample_small_enough_to_check_by_hand(name
     assert outcome.verdict == "refuted"
     assert len(numbers) <= 12
     assert set(numbers) <= {"-2", "-1", "0", "1", "2"}
+
+
+@pytest.mark.parametrize("mistake", [e for e in entries() if e.expected == "fails" and e.steps], ids=lambda e: e.id)
+def test_the_search_proves_no_known_mistake(mistake):
+    assert [prove(step.claim) for step in mistake.steps] == [None] * len(mistake.steps)
 
 
 def test_a_known_mistake_of_shape():

@@ -22,8 +22,8 @@ _WORKERS = 2  # more would pass the limit on memory
 _inherited: list[Derivation] = []  # in a worker
 
 
-def check_step(step: Step) -> Outcome:
-    outcome = check(step.claim, step.proof, THOROUGH, both=True)
+def _check_step(step: Step, entry: Derivation) -> Outcome:
+    outcome = check(step.claim, step.proof, THOROUGH, both=entry.expected == "holds")
     return replace(outcome, reason=outcome.reason or step.missing) if outcome.verdict is Verdict.TESTED else outcome
 
 
@@ -32,7 +32,7 @@ def _check_misfit(misfit: Misfit) -> Outcome:
         claim = misfit.build()
     except ShapeError as error:
         return Outcome(misfit.latex, Verdict.REFUTED, str(error), "shape-mismatch")
-    return check(claim, None, THOROUGH, both=True)
+    return check(claim, None, THOROUGH)
 
 
 def _check_comparison(comparison: Comparison) -> Outcome:
@@ -62,7 +62,7 @@ def _overall(entry: Derivation, theorems: Sequence[Outcome], compared: Sequence[
 def check_entry(entry: Derivation) -> Result:
     """`theorems` holds the outcome of each Step and Misfit, in their order."""
     theorems = tuple(
-        check_step(part) if isinstance(part, Step) else _check_misfit(part)
+        _check_step(part, entry) if isinstance(part, Step) else _check_misfit(part)
         for part in entry.parts
         if isinstance(part, Step | Misfit)
     )
