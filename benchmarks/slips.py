@@ -6,6 +6,7 @@
 Whether a slip is really wrong is judged from the syntax tree, with none of the reader, prover or evaluator. A slip in
 a value must change the step in a model where every symbol is a number, other than by scaling both sides alike. A slip
 in a transpose or in the order of factors must involve a capital letter that the step itself transposes.
+The model knows no definitions, hypotheses or broadcasting, so each slip that passes is listed to be read.
 Exits with 1 if such a slip passes, or if fewer than 85% are refuted.
 """
 
@@ -161,7 +162,8 @@ def _moves_a_matrix(right: tree.Link, slipped: tree.Link) -> bool:
 
     def order(link: tree.Link) -> Counter[tuple[tree.Node, ...]]:
         products = (node for node in tree.walk(link.right) if isinstance(node, tree.Product))
-        return Counter(tuple(x for x in product.factors if without_power(x) in matrices) for product in products)
+        runs = (tuple(x for x in product.factors if without_power(x) in matrices) for product in products)
+        return Counter(filter(None, runs))
 
     return order(right) != order(slipped)
 
