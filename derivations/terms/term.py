@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 import sympy
 
@@ -27,35 +28,34 @@ class Operator:
 OPERATORS: dict[str, Operator] = {}
 
 
+_MADE: "WeakValueDictionary[Hashable, Term]" = WeakValueDictionary()
+
+
 class Term:
-    """An operator applied to terms. `==` compares structure; `eq(a, b)` states that two values are equal."""
+    """An operator applied to terms. `eq(a, b)` states that two values are equal; `==` compares structure.
+
+    Terms of one structure are one object, so comparing them costs nothing and what is known of one is worked out once.
+    """
 
     op: str
     args: tuple["Term", ...]
     data: Any
     _shape: Shape | None
-    _hash: int
     __array_ufunc__ = None  # so that NumPy scalars defer to the reflected operators
 
-    def __init__(self, op: str, args: tuple["Term", ...] = (), data: Hashable = None) -> None:
-        self.__dict__.update(op=op, args=args, data=data, _hash=hash((op, args, data)))
-        self.__dict__["_shape"] = OPERATORS[op].shape(self)
+    def __new__(cls, op: str, args: tuple["Term", ...] = (), data: Hashable = None) -> "Term":
+        if (term := _MADE.get(key := (op, args, data))) is None:
+            term = super().__new__(cls)
+            term.__dict__.update(op=op, args=args, data=data)
+            term.__dict__["_shape"] = OPERATORS[op].shape(term)
+            _MADE[key] = term
+        return term
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[object, ...]:
         return Term, (self.op, self.args, self.data)
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and self._hash == other._hash
-            and (self.op, self.data, self.args) == (other.op, other.data, other.args)
-        )
 
     def __bool__(self) -> bool:
         if self.is_statement:
