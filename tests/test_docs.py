@@ -1,11 +1,13 @@
 """The manual's examples run, its links lead somewhere, and what it publishes of the kernel is current."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from derivations.kernel import LEMMAS
+from verify.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,6 +28,13 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_shows_what_the_command_prints(capsys, monkeypatch):
+    command, shown = blocks(ROOT / "README.md", "console")[0].split("\n", 1)
+    monkeypatch.chdir(ROOT)
+    assert main(shlex.split(command)[2:]) == 1
+    assert capsys.readouterr().out == shown
 
 
 def test_the_size_of_the_kernel_and_its_lemmas_are_published():

@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from verify.reporting.json_report import json_report
 from verify.reporting.run import Checked, Run
 from verify.results import Outcome, Result, Verdict
 
-SARIF_SCHEMA = Path(__file__).parents[3] / "shared/sarif/sarif-2.1.0-rtm.5.json"
+SARIF_SCHEMA = os.environ.get("SARIF_SCHEMA")  # the path of the JSON schema of SARIF 2.1.0; .ci/run fetches it
 
 
 def in_cell(run):
@@ -80,9 +81,9 @@ def test_sarif_locates_and_fixes(ridge):
     assert replacement == {"deletedRegion": region, "insertedContent": {"text": "2X^T r"}}
 
 
-@pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="the SARIF schema is not at hand")
+@pytest.mark.skipif(not SARIF_SCHEMA, reason="the SARIF schema is not at hand")
 def test_sarif_is_valid(ridge, saying):
     jsonschema = pytest.importorskip("jsonschema")
-    schema = json.loads(SARIF_SCHEMA.read_text("utf-8-sig"))
+    schema = json.loads(Path(SARIF_SCHEMA).read_text("utf-8-sig"))
     for run in (ridge, in_cell(ridge), saying("/a b#中"), Run(())):
         jsonschema.validate(json.loads(sarif_report(run)), schema)
