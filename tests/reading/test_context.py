@@ -218,3 +218,11 @@ def test_a_solution_with_the_unknown_on_both_sides_is_no_update(verdicts):
     Solving for $w$ gives $$w = (X^T X + w I)^{-1} X^T y.$$
     """
     assert verdicts(text) == ["holds", "refuted"]
+
+
+def test_a_tower_of_powers_is_cut_off(results):
+    tower = "x"
+    for _ in range(30):
+        tower = f"1 + ({tower})^2"
+    (result,) = results(f"Then $$2x = {tower}$$")
+    assert (result.outcome.verdict, result.outcome.code) == ("skipped", "limit")

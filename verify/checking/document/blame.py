@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.terms import Term
+from verify import limits
 from verify.checking.document import doubts
-from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, plainly_fails
+from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, is_costly, plainly_fails
 from verify.checking.document.steps import Step, has_derivative, is_derivative
 from verify.checking.verdicts import check, probe
 from verify.reading.context.state import Context
@@ -204,6 +205,9 @@ def _in_scope(context: Context, step: Step) -> list[Node]:
 def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS) -> Repair | None:
     decided = finding.failed.decided if finding.failed and not finding.misfit else {}
     fallback = finding.failed.decided if finding.failed and finding.misfit else None
+    most = limits.REPAIR_NODES // sum(1 for side in (step.left, step.right) for _ in walk(side))
+    if is_costly(finding.failed) or most < _TIE_BREAKS // 2:
+        return None
     remainders = _remainders(step)
 
     def holds(link: Link) -> bool:
@@ -220,9 +224,9 @@ def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budge
     confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED)
     sides = _suspects(step, finding, confirmed=confirmed)
     options = (
-        {"budget": 2 * _TIE_BREAKS}
+        {"budget": min(2 * _TIE_BREAKS, most)}
         if certain
-        else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else budget}
+        else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else min(budget, most)}
     )
     return repair(
         step.link,

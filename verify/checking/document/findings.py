@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from derivations.terms import Claim, ShapeError, Term, eq
 from verify import limits
@@ -133,8 +134,11 @@ def is_vacuous(claim: Claim) -> bool:
 
 def _tested(reading: Reading) -> tuple[Reading, Outcome]:
     """Hypotheses that cannot be drawn are left out, if the link holds without them."""
+    if _height(reading.term) > limits.POWER_DEPTH:
+        reason = f"past the limit of {limits.POWER_DEPTH} powers and sums within one another"
+        return reading, Outcome("", Verdict.SKIPPED, reason, "limit")
     outcome = probe(claim_of(reading))
-    if outcome.verdict is Verdict.SKIPPED and reading.given:
+    if outcome.verdict is Verdict.SKIPPED and reading.given and outcome.code != "limit":
         bare = replace(reading, given=())
         if (alone := probe(claim_of(bare))).verdict is Verdict.TESTED:
             reading.scope.unsure.append("no example of its hypotheses could be drawn")
@@ -173,7 +177,7 @@ def examine(context: Context, step: Step, premises: Premises | None = None, *, b
         ):
             if outcome.verdict is Verdict.SKIPPED:
                 finding.undecided = reading, outcome
-                left = min(left, 2)
+                left = min(left, 1 if outcome.code == "limit" else 2)
             else:
                 finding.failed = reading
                 if finding.misfit is not None and finding.misfit.within is not None:
@@ -266,11 +270,21 @@ def _vanishing(value: Node, slope: Slope) -> Equation:
     return Equation(value, ZERO, told, 0, variables=slope.variables, serial=slope.serial)
 
 
+def is_costly(reading: Reading | None) -> bool:
+    """Whether its values grow so fast that each further trial would run into the limit on work."""
+    return reading is not None and _height(reading.term) > limits.REPAIR_DEPTH
+
+
+@lru_cache(maxsize=1 << 12)
+def _height(term: Term) -> int:
+    return (term.op in ("pow", "matrix_power", "sum", "product")) + max(map(_height, term.args), default=0)
+
+
 def follows(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()) -> list[Finding]:
     """A finding for each set of premises, ending at the first under which the link holds."""
     findings = []
     for premises in premises_for(context, step, opaque):
         findings.append(finding := examine(context, step, premises))
-        if finding.passed:
+        if finding.passed or (finding.undecided and finding.undecided[1].code == "limit"):
             break
     return findings

@@ -111,7 +111,12 @@ def _inequality(context: Context, step: Step) -> Result:
 def _trials(context: Context, step: Step) -> list[Finding]:
     """As an identity, and failing that as a consequence. Only the last finding can have passed."""
     identity = examine(context, step)
-    if identity.passed or (identity.failed is None and identity.undecided is None and identity.misfit is None):
+    exhausted = identity.undecided is not None and identity.undecided[1].code == "limit"
+    if (
+        identity.passed
+        or exhausted
+        or (identity.failed is None and identity.undecided is None and identity.misfit is None)
+    ):
         return [identity]
     # What is called false must not pass on the strength of some earlier equation.
     return [identity] if step.setting.denied else [identity, *follows(context, step)]

@@ -71,7 +71,7 @@ def _spread(scope: Scope, number: Term, array: Term) -> Term | None:
             Option("identity", "a scalar added to a matrix stands for a multiple of the identity", 2, Trust.NEVER),
             Option("ones", "a scalar is added to each entry of a matrix", 2, Trust.TO_FIT),
         ]
-        how = scope.choices.choose("spread over matrices", options)
+        how = scope.choices.choose("spread over matrices", options if number.free else options[:0:-1])
     if how == "identity":
         return number * identity_like(squared(scope, array, "add a multiple of the identity to").shape)
     return number * filled("ones", array.shape) if how else None

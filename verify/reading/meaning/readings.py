@@ -222,7 +222,8 @@ def _worth_changing(question: Hashable, outcome: Reading | Failure) -> bool:
 
 def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMPTS) -> Iterator[Reading | Failure]:
     """Each distinct reading and each failure, the cheapest first."""
-    order = count()
+    order, parts = count(), sum(1 for node in task.nodes for _ in tree.walk(node))
+    attempts = min(attempts, 1 + limits.READING_WORK // (1 + parts))
     queue: list[tuple[float, int, dict[Hashable, Hashable], bool]] = [(0, next(order), {}, True)]
     tried: set[frozenset[tuple[Hashable, Hashable]]] = set()
     found: set[tuple[Term, tuple[Term, ...]]] = set()
