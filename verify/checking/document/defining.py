@@ -137,6 +137,13 @@ def may_be_solved(context: Context, head: Head) -> bool:
     return name in names or any(other.letter == name.letter and "bar" not in name.accents for other in names)
 
 
+def is_sought(context: Context, head: Head) -> bool:
+    """Whether a name is, but for a hat or a star, what some derivative was taken by."""
+    nodes = [variable for source in (*context.equations, *context.slopes) for variable in source.variables]
+    letters = {name.letter for name in context.names(*nodes, *(context.loss[1] if context.loss else ()))}
+    return head.form.ident.letter in letters and "bar" not in head.form.ident.accents
+
+
 def _is_solved(context: Context, step: Step, head: Head, value: Node) -> bool:
     """A name that is already a variable beside the symbols of its value is solved for, not defined."""
     if head.parameters is not None or any(isinstance(position, Sum) for position in head.form.positions):

@@ -93,7 +93,8 @@ def naming(context: Context, step: Step, head: Head) -> Result | None:
             defining.defined(context, step, head, step.right)
             return passed(context, step, findings[-1])
         findings = [finding for finding in findings if finding.failed or finding.misfit or finding.undecided]
-        if findings and not setting.denied and (step.is_derived or setting.stationary):
+        sought = setting.stationary and (setting.cue is not Cue.DEFINE or defining.is_sought(context, head))
+        if findings and not setting.denied and (step.is_derived or sought):
             result = blame.judged(context, step, findings)
             defining.defined(context, step, head, step.right)
             return result

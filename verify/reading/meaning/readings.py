@@ -163,6 +163,8 @@ def _one_pass(scope: Scope, task: Task) -> tuple[Term, tuple[Term, ...]]:
         _count_the_samples(scope)
         _name_a_size(scope)
         given += (*conventional(scope), *scope.sizes.bounds)
+        if scope.sizes.bounds and scope.summed:
+            scope.unsure.append("a sum with no limits may run over fewer entries than it was taken to")
     except ShapeError as error:
         raise MisfitError(str(error)) from None
     except RecursionError:

@@ -118,4 +118,6 @@ def _is_described(text: str, at: int) -> bool:
     after = re.split(rf"[.,;，。{INLINE}{DISPLAY}]", text[at + 1 : at + 60])[0]
     said = cues.DESCRIPTION.match(text, at + 1, at + _REACH)
     unknown = said is not None and re.search(r"[^\W\d]", cues.HARMLESS.sub("", said[1])) is not None
-    return unknown or cues.HINTS.search(cues.SUPPOSING.sub("", f"{before} {after}")) is not None
+    return (
+        unknown or cues.HINTS.search(cues.SUPPOSING.sub("", before) + " " + cues.SUPPOSING.sub("", after)) is not None
+    )
