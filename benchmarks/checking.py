@@ -118,7 +118,7 @@ def watch() -> Iterator[Row]:
     report = json.loads(subprocess.run([*CHECK, NOTES], capture_output=True).stdout)
     steps = sorted({each["line"] - 1 for each in report["results"] if each["verdict"] in ("proved", "tested")})
     steps = [number for number in steps if "\\frac{1}" in lines[number]][:9]
-    waits = []
+    early, whole = [], []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "notes.md")
         path.write_text("\n".join(lines), "utf-8")
@@ -130,11 +130,17 @@ def watch() -> Iterator[Row]:
                 time.sleep(0.3)
                 start = time.perf_counter()
                 path.write_text("\n".join([*lines[:number], edited, *lines[number + 1 :]]), "utf-8")
-                process.stderr.readline()
-                waits.append(time.perf_counter() - start)
+                notice = process.stderr.readline()
+                early.append(time.perf_counter() - start)
+                if notice.startswith("rechecking"):
+                    process.stderr.readline()
+                whole.append(time.perf_counter() - start)
+                path.write_text("\n".join(lines), "utf-8")
+                next(notice for notice in process.stderr if notice.startswith("watching"))
             process.kill()
-    measured = f"median {statistics.median(waits):.2f} s, longest {max(waits):.2f} s"
-    yield f"--watch, {len(waits)} one-line slips", measured, "0.5 s"
+    for what, waits, target in ("the edited line's answer", early, "0.5 s"), ("the whole report", whole, ""):
+        measured = f"median {statistics.median(waits):.2f} s, longest {max(waits):.2f} s"
+        yield f"--watch, {len(waits)} one-line slips: {what}", measured, target
 
 
 def scaling() -> Iterator[Row]:

@@ -92,6 +92,24 @@ def test_watch_answers_a_change_to_the_file_or_to_its_macros(project, right, wro
 
 
 @posix
+def test_watch_answers_the_edited_line_first_and_gives_way_to_a_newer_save(project, right, wrong):
+    long = "# More\n\n" + "".join(f"$$(x + {k} y)^2 = x^2 + {2 * k} x y + {k * k} y^2$$\n\n" for k in range(2, 150))
+    folder = project({"a.md": right + long})
+
+    def save(text):
+        (folder / "draft").write_text(text)
+        (folder / "draft").replace(folder / "a.md")
+
+    with started("check", "--watch", "a.md") as process:
+        assert "0 refuted" in summary(process)
+        save(wrong + long)
+        assert process.stdout.readline() == "the edited lines of a.md:\n"
+        assert process.stdout.readline().startswith("error")
+        save(right + long)
+        assert any("0 refuted" in summary(process) for _ in range(2))
+
+
+@posix
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_the_pre_commit_hook(project, right, wrong, monkeypatch):
     """The published definition, run from this environment so that nothing has to be installed."""

@@ -5,21 +5,27 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 
 from verify.cli.discovery import Job
 from verify.cli.errors import describe_internal
-from verify.reading.document import UnreadableError
+from verify.reading.document import Document, UnreadableError
 from verify.reporting.run import Checked
 from verify.results import Result, Verdict
 
 _MOST_WORKERS = 4  # each holds its own SymPy caches
 
 
-def check_file(job: Job) -> Checked:
+def _check_document(document: Document) -> list[Result]:
+    from verify.checking.document import check_document
+
+    return check_document(document)
+
+
+def check_file(job: Job, check: Callable[[Document], list[Result]] = _check_document) -> Checked:
     if job.problem:
         return Checked(job.path, error=job.problem)
     includes: tuple[str, ...] = ()
@@ -31,9 +37,7 @@ def check_file(job: Job) -> Checked:
         else:
             document = job.read()
             includes = document.includes
-            from verify.checking.document import check_document
-
-            results = [result for result in check_document(document) if _belongs(result, job)]
+            results = [result for result in check(document) if belongs(result, job)]
     except UnreadableError as error:
         return Checked(job.path, error=str(error))
     except Exception as error:
@@ -41,7 +45,7 @@ def check_file(job: Job) -> Checked:
     return Checked(job.path, tuple(results), includes=includes, encoding=job.encoding, strict=job.strict)
 
 
-def _belongs(result: Result, job: Job) -> bool:
+def belongs(result: Result, job: Job) -> bool:
     """Not a standing declaration, unless something is wrong with it, nor from an included file that is excluded."""
     path = result.place.source.path if result.place else job.path
     if path == job.settings.path:

@@ -8,19 +8,26 @@ from typing import NamedTuple
 
 import watchfiles
 
+from verify.checking.document.resuming import Trail, recheck
 from verify.cli.discovery import Job
 from verify.cli.errors import UsageError
-from verify.cli.running import check_file
+from verify.cli.running import belongs, check_file
 from verify.cli.session import Session
-from verify.reading.document import UnreadableError
+from verify.reading.document import Document, UnreadableError
 from verify.reading.files import SUFFIXES
 from verify.reporting.output import OutputError
 from verify.reporting.run import Checked, Status
+from verify.results import Result
 
 Stamp = tuple[int, int, int, int] | None
 
+_MOST_TRAILS = 8  # documents whose walks are kept, the last to be checked
 _SETTLE_MS = 25  # an editor's save is several events
 _POLL_MS = 200  # included files may lie outside the watched folders
+
+
+class _Overtaken(BaseException):
+    """The file was saved again while it was being checked. Like Ctrl-C, this is no failure of the check."""
 
 
 class _Known(NamedTuple):
@@ -48,11 +55,14 @@ class _Watcher:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.known: dict[str, _Known] = {}
+        self.trails: dict[str, Trail] = {}
         self.problem = ""
+        self.unfinished = False  # the screen holds no whole report
 
     def refresh(self, changed: set[str]) -> None:
         """Report again if any result may differ. `changed` holds the paths that the system has named."""
-        if not changed and not self.problem and all(known.is_current for known in self.known.values()):
+        settled = not changed and not self.problem and not self.unfinished
+        if settled and all(known.is_current for known in self.known.values()):
             return
         try:
             jobs = self.session.jobs()
@@ -63,7 +73,7 @@ class _Watcher:
             return
         self.problem = ""
         current = {job.path: known for job in jobs if (known := self._current(job, changed))}
-        if len(current) < len(jobs) or len(current) < len(self.known):
+        if self.unfinished or len(current) < len(jobs) or len(current) < len(self.known):
             self.report(jobs, current)
 
     def _current(self, job: Job, changed: set[str]) -> _Known | None:
@@ -78,27 +88,58 @@ class _Watcher:
         return known
 
     def report(self, jobs: list[Job], current: dict[str, _Known]) -> None:
-        before, self.known = self.known, current
+        """Edited documents are checked before the report begins, so that their early answers stay until it does."""
+        before, self.known, terminal = self.known, current, self.session.terminal
+        terminal.clear()
+        self.unfinished = True
+        try:
+            for job in jobs:
+                if job.path not in self.known and job.path in self.trails:
+                    self.known[job.path] = self._check(job, before.get(job.path), is_edit=True)
+        except _Overtaken:
+            return
 
         def parts() -> Iterator[Checked]:
             for job in jobs:
                 if job.path not in self.known:
-                    self.known[job.path] = _check(job, before.get(job.path))
+                    self.known[job.path] = self._check(job, before.get(job.path), is_edit=False)
                 yield self.known[job.path].part
 
-        self.session.terminal.clear()
+        terminal.clear()
         self.session.report(parts(), len(jobs), "files", jobs)
-        self.session.terminal.line(("watching for changes; Ctrl-C to stop", "dim"), error=True)
+        self.unfinished = False
+        terminal.line(("watching for changes; Ctrl-C to stop", "dim"), error=True)
 
+    def _check(self, job: Job, earlier: _Known | None, *, is_edit: bool) -> _Known:
+        settings = [job.settings.path] if job.settings.path else []
+        stamps = _stamps([job.path, *job.macros, *settings, *(earlier.part.includes if earlier else ())])
+        if not earlier and not job.is_python and not job.problem:
+            with suppress(UnreadableError):  # check_file reports it
+                stamps = _stamps(job.read().includes) | stamps
 
-def _check(job: Job, earlier: _Known | None) -> _Known:
-    settings = [job.settings.path] if job.settings.path else []
-    stamps = _stamps([job.path, *job.macros, *settings, *(earlier.part.includes if earlier else ())])
-    if not earlier and not job.is_python and not job.problem:
-        with suppress(UnreadableError):  # check_file reports it
-            stamps = _stamps(job.read().includes) | stamps
-    part = check_file(job)
-    return _Known(job, _stamps(part.includes) | stamps, part)
+        def pause() -> None:
+            if is_edit and stamps != _stamps(stamps):
+                raise _Overtaken
+
+        def answer(results: list[Result]) -> None:
+            pause()
+            self._answer(job, results)
+
+        def check(document: Document) -> list[Result]:
+            results, trail = recheck(document, self.trails.get(job.path), answer, pause)
+            others = [entry for entry in self.trails.items() if entry[0] != job.path]
+            self.trails = dict([*others, (job.path, trail)][-_MOST_TRAILS:])
+            return results
+
+        part = check_file(job, check)
+        return _Known(job, _stamps(part.includes) | stamps, part)
+
+    def _answer(self, job: Job, results: list[Result]) -> None:
+        """Formats for programs get whole reports only."""
+        shown = tuple(result for result in results if belongs(result, job))
+        if shown and self.session.is_text:
+            self.session.terminal.edited(Checked(job.path, shown, strict=job.strict))
+            self.session.terminal.line(("rechecking the rest...", "dim"), error=True)
 
 
 def watch(session: Session) -> int:

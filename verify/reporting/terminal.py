@@ -101,6 +101,15 @@ class Terminal:
                     skipped.append(result)
             self._skips(skipped)
 
+    def edited(self, part: Checked) -> None:
+        """The results of edited lines, ahead of the report: each has a line at least, and there is no tally."""
+        self.line((f"the edited lines of {part.path}:", "bold"))
+        for result in part.results:
+            if part.fails(result) or self.verbose:
+                self._diagnostic(result, part.fails(result))
+            else:
+                self._entry(result)
+
     def _entry(self, result: Result) -> None:
         """One line for a catalogue entry or a claim: there are few, and each was written to be checked."""
         outcome = result.outcome

@@ -103,7 +103,7 @@ def _block_key(block: Block) -> _Key:
     if isinstance(block, Directive):
         return _joined(block.verb, block.body)
     if not isinstance(block, Formula):
-        return _Key((type(block), block.text), None)
+        return _Key((isinstance(block, Heading), block.text), None)
     source = block.source
     content = source.text[slice(*block.span)], tuple(token.text for token in block.tokens), block.display, block.problem
     return _Key(content, (source.path, source.cell, source.position(block.span.start), block.tokens))
@@ -132,7 +132,8 @@ def _copied(value: Any, seen: dict[int, Any]) -> Any:
         return set(value)
     if kind is dict:
         return {key: _copied(item, seen) for key, item in value.items()}
-    if kind.__hash__ not in (None, object.__hash__) or not kind.__module__.startswith("verify."):
+    hasher: object = kind.__hash__
+    if hasher not in (None, object.__hash__) or not kind.__module__.startswith("verify."):
         return value
     if id(value) not in seen:
         seen[id(value)] = twin = copy(value)
