@@ -318,8 +318,11 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     certain = allowed is None and step.previous is not Verdict.REFUTED and _is_certain(context, step, basis)
     if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
+    confirmed = step.previous is Verdict.PROVED
     for finding in findings[: 1 if certain else 2]:
-        if (finding.failed is None and finding.misfit is None) or (not certain and _size(step) + solving < _SMALLEST):
+        if (finding.failed is None and finding.misfit is None) or (
+            not certain and _size(step) + solving + 2 * confirmed < _SMALLEST
+        ):
             continue
         if not certain and _is_far_off(context, step, finding):
             continue

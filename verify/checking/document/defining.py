@@ -139,7 +139,8 @@ def may_be_solved(context: Context, head: Head) -> bool:
 
 def is_sought(context: Context, head: Head) -> bool:
     """Whether a name is, but for a hat or a star, what some derivative was taken by."""
-    nodes = [variable for source in (*context.equations, *context.slopes) for variable in source.variables]
+    nodes = [variable for equation in context.equations for variable in equation.variables]
+    nodes += [variable for slope in context.slopes for variable in slope.variables]
     letters = {name.letter for name in context.names(*nodes, *(context.loss[1] if context.loss else ()))}
     return head.form.ident.letter in letters and "bar" not in head.form.ident.accents
 

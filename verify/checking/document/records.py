@@ -30,7 +30,15 @@ from verify.reading.syntax.tree import (
 )
 
 CONSTANTS = ("I", "0", "1")
-_KEPT = ("kind", "lines", "∇")  # the questions whose answers become habits, with the layouts
+_KEPT = (
+    "lines",
+    "∇",
+    "norm",
+    "powers",
+    "bars",
+    "diag",
+    "deviation",
+)  # the questions whose answers become habits, with the layouts
 
 
 def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:

@@ -83,5 +83,7 @@ class Choices:
         return self.choose(question, [*used, *others] if used else options)
 
     def either(self, question: Hashable, likely: bool, yes: str = "", no: str = "", cost: float = 1) -> bool:
+        """A question of yes or no. The answer that has served the document so far is the likelier."""
+        likely = bool(self.habits.get(question, likely))
         options = [Option(True, yes, cost), Option(False, no, cost)]
         return self.choose(question, options if likely else options[::-1])

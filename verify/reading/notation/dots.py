@@ -64,7 +64,7 @@ def _generalised(first: Node, last: Node, index: Name, pairs: set[tuple[Node, No
     if (isinstance(first, Number) and _is_count(last)) or _outline(first) != _outline(last):
         pairs.add((first, last))
         return index
-    others = children(last)
+    others = iter(children(last))
     return mapped(first, lambda child: _generalised(child, next(others), index, pairs))
 
 

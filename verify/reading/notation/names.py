@@ -291,7 +291,7 @@ class Alphabet:
         if form is None or operation is not None:
             inner = children(node) if operation is None else (operation,)
             if isinstance(node, Script) and self.transposes(node.sup) and "T" not in self.sizes:
-                inner = (part for part in inner if part != node.sup)
+                inner = tuple(part for part in inner if part != node.sup)
             if isinstance(node, Operator) and bound_letters(node):
                 inner = (node.body,)
             for child in inner:
