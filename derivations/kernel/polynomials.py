@@ -11,7 +11,11 @@ from typing import Self
 
 
 class Unsupported(Exception):
-    """The term is outside what the normal form can express, or past its budget of work."""
+    """The term is outside what the normal form can express."""
+
+
+class TooLarge(Unsupported):
+    """The normal form would take more than its budget of work."""
 
 
 class Var(str):

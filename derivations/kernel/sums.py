@@ -21,6 +21,7 @@ from derivations.kernel.polynomials import (
     Index,
     Monomial,
     Poly,
+    TooLarge,
     Unsupported,
     Var,
     constant,
@@ -32,7 +33,7 @@ from derivations.kernel.polynomials import (
     value,
 )
 
-WORK = 200_000  # products of monomials
+WORK = 40_000  # products of monomials
 UNROLLED = 12  # the most terms that a range, or the gap between two ranges, is written out in
 PERIODS = {"root": 1, "abs": 2}  # that power of the atom is that power of its argument
 
@@ -83,7 +84,7 @@ class Sums(ABC):
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > self.limit:
-            raise Unsupported("the normal form is too large")
+            raise TooLarge("the normal form is too large")
 
     def monomial(self, powers: Mapping[Atom, Exponent]) -> Poly:
         """A product of powers of atoms."""

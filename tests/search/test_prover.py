@@ -126,6 +126,11 @@ def test_does_not_prove(name):
     assert prove(FALSE[name]) is None
 
 
+def test_the_search_gives_up_on_a_normal_form_that_is_too_large():
+    sums = [t.apply("add", *(t.scalar(f"x_{row}{col}") for col in range(4))) for row in range(9)]
+    assert prove(Claim(eq(t.hadamard(*sums), t.hadamard(*sums[::-1])))) is None
+
+
 def test_a_cancelled_inverse_leaves_its_condition():
     claim = Claim(eq((X.T * X).inv() * X.T * X, I))
     assert judge(prove(claim), claim).conditions == (invertible(X.T * X),)

@@ -8,8 +8,9 @@ from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, Unsupported, rules
 from derivations.kernel.certificates import Problem, is_entrywise
 from derivations.kernel.lemmas import matrices, order
+from derivations.kernel.polynomials import TooLarge
 from derivations.search.proving.combining import find_certificate
-from derivations.search.proving.context import Context
+from derivations.search.proving.context import Context, OutOfWork
 from derivations.search.proving.hints import Prover
 from derivations.search.proving.steps import at, by_contradiction, congruence, flipped, rewrite
 from derivations.terms import Term
@@ -24,7 +25,10 @@ def combine(goal: Term, context: Context, hints: Sequence[Theorem] = ()) -> Theo
     facts = [fact for fact in context.facts if is_entrywise(fact.conclusion) or fact.conclusion.op in _READABLE]
     premises = facts + [hint for hint in hints if is_entrywise(hint.conclusion)]
     context.budget.spend(_SETUP)
-    problem = Problem(goal, [premise.conclusion for premise in premises])
+    try:
+        problem = Problem(goal, [premise.conclusion for premise in premises])
+    except TooLarge:  # every other way would meet the same terms
+        raise OutOfWork from None
     problem.limit = problem.work + context.budget.left // 2  # leaving some for other ways
     try:
         certificate = find_certificate(problem)

@@ -25,15 +25,22 @@ its `Name` and a digit for its `Number`:
     x_1 + \cdots + x_n          Sum(x_1, Mark("dots"), x_n)
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from verify.reading.document import Formula, Span
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
 class Node:
+    __slots__ = ("__dict__", "_children", "_hash")  # two caches, kept apart from the fields
     span: Span = field(compare=False, repr=False, kw_only=True)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self)
 
 
 @dataclass(frozen=True)
@@ -314,10 +321,20 @@ class Parsed:
         return tuple(node for top in self.statements for node in walk(top) if isinstance(node, Unreadable))
 
 
-def children(node: Node) -> Iterator[Node]:
-    """The nodes directly under a node."""
-    for value in vars(node).values():
-        yield from _nodes_in(value)
+def _remembered(slot: str, work: Callable[[Node], Found]) -> Callable[[Node], Found]:
+    def lookup(node: Node) -> Found:
+        if (found := getattr(node, slot, None)) is None:
+            object.__setattr__(node, slot, found := work(node))
+        return found
+
+    return lookup
+
+
+for _kind in Node.__subclasses__():
+    _kind.__hash__ = _remembered("_hash", _kind.__hash__)  # type: ignore[assignment, method-assign]
+
+# The nodes directly under a node.
+children = _remembered("_children", lambda node: tuple(_nodes_in(tuple(vars(node).values()))))
 
 
 def _nodes_in(value: object) -> Iterator[Node]:
@@ -333,4 +350,4 @@ def walk(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
         yield (current := pending.pop())
-        pending.extend(reversed(list(children(current))))
+        pending.extend(reversed(children(current)))
