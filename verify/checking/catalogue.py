@@ -12,8 +12,8 @@ import numerics
 from derivations.catalogue.model import Comparison, Derivation, Misfit, Step
 from derivations.terms import ShapeError
 from verify.checking.comparisons import compare
-from verify.checking.drawing.recipes import pool
 from verify.checking.verdicts import THOROUGH, check
+from verify.entropy import pool
 from verify.results import Outcome, Result, Verdict
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.SKIPPED, Verdict.TESTED, Verdict.PROVED)

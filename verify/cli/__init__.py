@@ -62,7 +62,7 @@ def _prepare_process() -> None:
     # The matrices are tiny, so BLAS threads only cost time, and files are checked in forked processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # SymPy's modules and our terms are many small objects with few cycles: tracing them often, and at exit, is waste.
-    gc.set_threshold(50_000, 10, 10)
+    gc.set_threshold(300_000, 5, 5)
     atexit.register(gc.freeze)
 
 

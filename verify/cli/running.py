@@ -1,5 +1,6 @@
 """Checking files, several at once. A file that fails, in whatever way, does not stop the others."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +13,7 @@ from importlib import import_module
 
 from verify.cli.discovery import Job
 from verify.cli.errors import describe_internal
+from verify.entropy import drawing_meanwhile
 from verify.reading.document import Document, UnreadableError
 from verify.reporting.run import Checked
 from verify.results import Result, Verdict
@@ -57,11 +59,14 @@ def belongs(result: Result, job: Job) -> bool:
 def checking(jobs: Sequence[Job], workers: int | None) -> Iterator[Iterator[Checked]]:
     """Gives the files' results in the order of `jobs`. The processes start at once, before any thread does."""
     documents = [job for job in jobs if not job.is_python and not job.problem]
-    workers = min(workers or min(_cores(), _MOST_WORKERS), len(documents))
+    allowed = workers or min(_cores(), _MOST_WORKERS)
+    workers = min(allowed, len(documents))
+    if documents and allowed > 1:
+        with drawing_meanwhile():
+            import_module("verify.checking.document")  # once, before forking the workers
     if workers < 2:
         yield map(check_file, jobs)
         return
-    import_module("verify.checking.document")  # once, before forking
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
@@ -112,6 +117,7 @@ def _size(job: Job) -> int:
 def _start_worker() -> None:
     """Ctrl-C is the parent's to handle, and a worker does not outlive it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # tracing what it inherited would copy those pages
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from verify.reporting import wording
@@ -13,6 +13,9 @@ from verify.reporting.escaping import printable
 from verify.reporting.excerpt import excerpt
 from verify.reporting.run import Checked, Run, locate, tally
 from verify.results import Result, Verdict
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _STYLES = {
     Verdict.PROVED: "green",
@@ -54,6 +57,11 @@ class Terminal:
     @contextmanager
     def progress(self, total: int, noun: str) -> Iterator[Callable[[], None]]:
         """A bar on standard error, if that is a terminal, which vanishes at the end. Gives the way to advance it."""
+        if not self._errors.is_interactive:
+            yield lambda: None
+            return
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
         columns = TextColumn("checking"), BarColumn(), MofNCompleteColumn(), TextColumn(noun), TimeElapsedColumn()
         bar = Progress(
             *columns,
@@ -64,14 +72,12 @@ class Terminal:
             refresh_per_second=4,
         )
         task = bar.add_task("", total=total)
-        self._progress = bar if self._errors.is_interactive else None
-        if self._progress:
-            bar.start()
+        self._progress = bar
+        bar.start()
         try:
             yield lambda: bar.advance(task)
         finally:
-            if self._progress:
-                bar.stop()
+            bar.stop()
             self._progress = None
 
     @contextmanager

@@ -5,54 +5,18 @@ So the recipes take turns at the styles of data that expose mistakes, and every 
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from flint import fmpq, fmpq_mat
 
 from verify.checking.evaluator.arithmetic import Value, identity
+from verify.entropy import pool
 
 Item = TypeVar("Item")
-
-_BLOCK, _BLOCKS = 4096, 4
-
-
-def _draw_pool() -> bytes:
-    from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings, strategies
-
-    blocks: list[bytes] = []
-
-    @seed(0)
-    @settings(
-        max_examples=_BLOCKS + 1,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    @given(strategies.binary(min_size=_BLOCK, max_size=_BLOCK))
-    def collect(block: bytes) -> None:
-        blocks.append(block)
-
-    with TemporaryDirectory() as home:  # or Hypothesis leaves .hypothesis/ in the working folder
-        configuration.set_hypothesis_home_dir(home)
-        try:
-            collect()
-        finally:
-            configuration.set_hypothesis_home_dir(None)
-    return b"".join(block for block in blocks if any(block))  # its first example is all zeros
-
-
-@cache
-def pool() -> bytes:
-    with ThreadPoolExecutor(1) as thread:  # in a thread, since the caller may itself be a Hypothesis test
-        return thread.submit(_draw_pool).result()
 
 
 class Style(Enum):
