@@ -164,6 +164,15 @@ BENCHMARKS = {
 }
 
 
+def compile_into(folder: str) -> None:
+    """Give both sides bytecode, as an installed package has. A checkout without it is compiled at each start."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = folder
+    example = Path(__file__).parents[1] / "examples/ridge.md"
+    for call in [*CHECK, example], [*VERIFY, "list"], [sys.executable, "-c", PARSE_WITH_SYMPY, "[]"]:
+        subprocess.run(call, capture_output=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
@@ -173,9 +182,11 @@ def main() -> None:
     if names != ["help"] and not NOTES.exists():
         parser.error(f"the documents are not at {SHARED}")
     print("| What | Measured | At most |\n|---|---|---|")
-    for name in names:
-        for row in BENCHMARKS[name]():
-            print(f"| {' | '.join(row)} |", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        compile_into(folder)
+        for name in names:
+            for row in BENCHMARKS[name]():
+                print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
