@@ -90,7 +90,7 @@ class _Watcher:
     def report(self, jobs: list[Job], current: dict[str, _Known]) -> None:
         """Edited documents are checked before the report begins, so that their early answers stay until it does."""
         before, self.known, terminal = self.known, current, self.session.terminal
-        terminal.clear()
+        terminal.clear("checking...")
         self.unfinished = True
         try:
             for job in jobs:

@@ -51,8 +51,11 @@ class Terminal:
     def error(self, message: str) -> None:
         self.line(("error: ", "bold red"), message, error=True)
 
-    def clear(self) -> None:
+    def clear(self, note: str = "") -> None:
+        """Only a screen is cleared, and only there does the note explain why it is empty."""
         self._console.clear()
+        if note and self._console.is_terminal:
+            self.line((note, "dim"))
 
     @contextmanager
     def progress(self, total: int, noun: str) -> Iterator[Callable[[], None]]:
