@@ -33,6 +33,8 @@ _ARITHMETIC = (
     "inverted-fraction",
     "wrong-relation",
 )
+# The slips that no restriction to special values would explain.
+_NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "wrong-limit", "inverted-fraction")
 _ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 
 
@@ -315,6 +317,8 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     )
     if excusable and read is not None and doubts.is_described(context, read.scope):
         allowed = _ARITHMETIC
+    if basis.failed and not (basis.misfit or solving) and doubts.rests_on_words(step, basis.failed):
+        allowed = [code for code in _NUMERICAL if allowed is None or code in allowed]
     certain = allowed is None and step.previous is not Verdict.REFUTED and _is_certain(context, step, basis)
     if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"

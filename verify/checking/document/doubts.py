@@ -71,6 +71,14 @@ def is_described(context: Context, scope: Scope) -> bool:
     return any(ident in context.unread and ident.letter not in _USUAL for ident in arrays)
 
 
+def rests_on_words(step: Step, reading: Reading) -> bool:
+    """Whether the text gives a reason, in words that were not understood, why the link need not hold for all values."""
+    setting = step.setting
+    if step.differentiates or setting.directed:
+        return False
+    return setting.confined or (setting.argued and not (step.earlier or step.later or reading.definitions))
+
+
 def is_plain(context: Context, scope: Scope, name: str) -> bool:
     """The author said what the symbol is, and all of it was understood."""
     supposed = any(idents(scope, name) & context.names(hypothesis.subject) for hypothesis in context.hypotheses)
@@ -114,6 +122,8 @@ def _is_number(scope: Scope, name: str) -> bool:
 def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[list[Term], str]]:
     """Hypotheses that authors leave unsaid, each with the directive's words for it."""
     scope = reading.scope
+    if (step.setting.reasoned or step.setting.confined) and not (reading.given or reading.definitions):
+        yield from _special_positions(step, symbols_of(reading.term))
     loose = [
         symbol
         for symbol in symbols_of(reading.term)
@@ -145,6 +155,21 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
     for symbol in loose:
         yield from _structures(context, step, scope, symbol, reading.given)
+
+
+def _special_positions(step: Step, symbols: Sequence[Term]) -> Iterator[tuple[list[Term], str]]:
+    """What a reason in words may be saying of the one matrix, or the one pair, that a link is about."""
+    matrices = [symbol for symbol in symbols if symbol.shape.is_square and not symbol.is_scalar]
+    if len(matrices) == 1:
+        yield [symmetric(matrices[0])], f"${matrices[0].name}$ is symmetric"
+    if len(symbols) != 2 or step.differentiates or step.sign != "=" or symbols[0].shape != symbols[1].shape:
+        return
+    first, second = symbols
+    if first.is_scalar:
+        yield [eq(first, second)], f"${first.name} = {second.name}$"
+        yield [any_of(eq(first, 0), eq(second, 0))], f"${first.name} {second.name} = 0$"
+    elif first.shape.is_column:
+        yield [eq(first.T * second, 0)], rf"${first.name}^\top {second.name} = 0$"
 
 
 def _structures(

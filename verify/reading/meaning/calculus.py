@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from derivations.terms import Term, derivative, eq, indicator, sqrt, substitute, symbol
 from verify.reading.meaning import algebra
@@ -21,6 +22,7 @@ from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import body_of, matching, visible, written_out
 from verify.reading.meaning.names import aliased, bound_value, named_value, placed, whole
 from verify.reading.meaning.scope import Scope
+from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import NOWHERE, TWO, listed, name, product, replaced, unwrapped
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Derivative, Group, Items, Node, Operator, Product, Script, walk
@@ -209,10 +211,19 @@ def _by_parameters(scope: Scope, pairs: Sequence[tuple[Node, Node]], variables: 
     varying = scope.context.names(*variables)
     for parameter, argument in pairs:
         if parameter != argument and varying & scope.context.names(parameter):
+            if varying & _implied_parameters(scope, argument) and not likely:
+                return False
             if varying & scope.context.names(argument):
                 return scope.choices.either(("at", argument), likely, "the derivative is taken at the argument")
             return True
     return False
+
+
+def _implied_parameters(scope: Scope, argument: Node) -> set[Ident]:
+    """In df(g)/dx, with g(x) defined, the bare g still varies with x: this is a composition, and g is no point."""
+    written = scope.context.names(argument)
+    newest = (d for ident in written for d in islice(visible(scope, ident), 1))
+    return scope.context.names(*(parameter for d in newest for parameter in d.parameters or ())) - written
 
 
 def _by_expression(scope: Scope, body: Node, variables: Sequence[Node]) -> Term:

@@ -54,7 +54,7 @@ ROLES = {
         r"|arrives? at|conclude|derive|know)|giv(?:es|ing)|yield(?:s|ing)|follows|impl(?:y|ies)"
         r"|leads? to|results? in|becomes?"
         r"|(?:note|notice|observe|recall|show|shows|prove|verify|check|see) that|holds?|identity|reduces? to|solving"
-        r"|clearly|finally|substitut\w+|i\.e|that is",
+        r"|to (?:get|obtain|give|arrive at)|clearly|finally|substitut\w+|i\.e|that is",
         "所以|因此|因而|从而|從而|于是|於是|则|則|那么|那麼|故|可得|得到|可知|易知|可见|看出|推出"
         "|得出|即|有|得|解出|显然|代入",
     ),
@@ -117,6 +117,32 @@ STRUCTURE = pattern(
     r"|mean (?:is )?zero|zero[- ]mean|residuals?|diagonal",
     "中心化|标准化|归一|正交|单位|概率|均值为|和为|对角",
 )
+# Words that confine a formula to special values, which no hypothesis that is read expresses.
+CONFINING = pattern(
+    r"parallel|perpendicular|col+inear|aligned|disjoint|(?:same|opposite|equal) (?:signs?|directions?|lengths?|norms?)"
+    r"|one[- ]hot|(?:is|are|be|being) (?:an? |all )?(?:binary|boolean|indicators?)"
+    r"|(?:dummy|indicator|binary) variables?"
+    r"|bernoulli (?:outcomes?|variables?|trials?|data)|rademacher|zero or one|0 or 1|undirected|tied"
+    r"|tight|attained|equality (?:case|holds|in|if|when|for)|(?:an|with|of) equality|equilibrium|steady[- ]state"
+    r"|right angles?",
+    "平行|垂直|共线|同向|同号|异号|独热|示性变量|哑变量|无向|等号成立|取等|平衡时|稳态",
+)
+# What draws a formula from the clause before it, and clauses that only bring symbols in or announce a computation.
+INFERRING = pattern(
+    r"so|hence|thus|therefore|then|consequently|(?:which|this) (?:gives|yields|means|implies)|it follows",
+    "所以|因此|因而|从而|于是|故",
+)
+ANNOUNCING = pattern(r"let|we|us|now|first|next|recall|note|consider", "我们|下面|首先")
+# A clause that gives a reason or a circumstance, and the reasons that hold whatever the values are.
+REASON = re.compile(
+    rf"(?:(?:^|[.,;]\s)\W*(?:as|by|in|on|at|under)\b|\b(?:since|because)\b|由于|因为)([^.,;，。；{DISPLAY}]*)",
+    re.IGNORECASE,
+)
+CALCULATING = pattern(
+    r"rules?|definitions?|(?:bi)?linear\w*|cycl\w+|algebra|scalars?"
+    r"|general|particular|fact|other words|before|above|terms|usual",
+    "法则|定义|线性",
+)
 # "For every real x and y," and nothing more, makes a claim of what follows.
 UNIVERSAL = re.compile(r"\W*(?:for|every|each|any|对于?|對於?)(?![a-z])", re.IGNORECASE)
 QUANTIFYING = pattern(
@@ -129,7 +155,7 @@ LOOSELY = pattern(
     r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*"
     r"|absorb\w*|approximat\w+|roughly"
     r"|first[- ]order(?! cond)|proportional"
-    r"|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|taylor|asymptotic\w*",
+    r"|modulo|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|taylor|asymptotic\w*",
     "忽略|省略|略去|去掉|舍去|近似|约等于|正比|泰勒|无关|無關",
 )
 # Words that may carry a hypothesis which was not read.
@@ -284,7 +310,7 @@ BACKWARD = re.compile(
     re.IGNORECASE,
 )
 SINGULAR = re.compile(r"[\s,]*(?:is|has|an?|denotes|represents|with|of|be an?)\b", re.IGNORECASE)
-PLURAL = re.compile(r"(?:matrices|vectors|scalars|numbers|integers)[^a-z]*$", re.IGNORECASE)
+PLURAL = re.compile(r"(?:matrices|vectors|scalars|numbers|integers|variables)[^a-z]*$", re.IGNORECASE)
 JOINED = re.compile(r"\s*(?:,\s*and|,|and|、|和|与|與|及)\s*")
 DIMENSIONAL = re.compile(r"\s*-?\s*(?:dimensional|dim\b|vector|维|維)", re.IGNORECASE)
 OF_LENGTH = re.compile(r"(?:of (?:length|size|dimension)|长度为)\s*$", re.IGNORECASE)

@@ -28,6 +28,9 @@ class Setting:
     hinted: bool = False  # words nearby may hold a hypothesis
     introduces: bool = False  # "let": its symbols are new
     structured: bool = False  # they speak of centring, normalising or the like
+    confined: bool = False  # they speak of parallel vectors, binary values, a case of equality or the like
+    reasoned: bool = False  # a reason is given for it, in words that were not understood
+    argued: bool = False  # "so" draws it from a statement made in words alone
     otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
@@ -58,6 +61,22 @@ def _is_hinted(words: str) -> bool:
 def _is_universal(lead: str) -> bool:
     rest = cues.HARMLESS.sub("", cues.QUANTIFYING.sub("", masked(lead)[0]))
     return cues.UNIVERSAL.match(lead) is not None and re.search(r"[^\W\d]", rest) is None
+
+
+def _premise(words: str) -> str:
+    """The clause that a formula is drawn from: of "The graph is undirected, so", all but the last word."""
+    inferences = list(cues.INFERRING.finditer(words))
+    if not inferences or cues.ROLES[Cue.REWRITE].search(words, inferences[-1].end()):
+        return ""
+    clauses = re.split(r"[.;。；]", words[: inferences[-1].start()])
+    return next((clause for clause in reversed(clauses) if cues.BARE.fullmatch(clause) is None), "")
+
+
+def _is_unread(reason: str) -> bool:
+    """Whether a reason may restrict the symbols, in words that were not understood."""
+    if any(words.search(reason) for words in (cues.ROLES[Cue.REWRITE], cues.CALCULATING, cues.INTRODUCING)):
+        return False
+    return re.search(r"[^\W\d]", cues.HARMLESS.sub("", cues.QUANTIFYING.sub("", masked(reason)[0]))) is not None
 
 
 def _is_spent(lead: str) -> bool:
@@ -93,6 +112,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         cue = Cue.CASE
     universal = (display or cue is Cue.DERIVE) and INLINE in lead and _is_universal(lead)
     around = f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}"
+    approach = f"{nearby} {text[max(place - _WINDOW, 0) : place]}".rpartition(DISPLAY)[2]
+    premise = _premise(approach)
     return Setting(
         cue=Cue.DERIVE if universal else cue,
         standalone=display or alone,
@@ -106,6 +127,9 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
         hinted=_is_hinted(around.replace(lead, "") if universal else around),
         structured=cues.STRUCTURE.search(masked(around)[0]) is not None,
+        confined=cues.CONFINING.search(f"{approach} {lead} {trail}") is not None,
+        reasoned=any(map(_is_unread, (premise, *cues.REASON.findall(lead), *cues.REASON.findall(trail)))),
+        argued=_is_unread(premise) and INLINE not in premise and not cues.ANNOUNCING.search(premise),
         otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
