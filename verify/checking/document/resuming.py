@@ -47,31 +47,19 @@ def recheck(
         start = min(_shared(earlier.keys, keys), len(earlier.walks) - 1)
         if start >= 0 and edited.stop - start <= _MOST_AHEAD:
             ahead = _snapshot(earlier.walks[start])
-            _take(ahead, found[start : edited.start])
-            answer(_take(ahead, found[edited.start : edited.stop]))
+            ahead.take(found[start : edited.start])
+            answer(ahead.take(found[edited.start : edited.stop]))
             edited = range(0)
     walk, walks, fresh = Walk(context), [], []
     for at, passage in enumerate(found):
         pause()
         walks.append(_snapshot(walk))
-        results = _take(walk, [passage])
+        results = walk.take([passage])
         if at in edited:
             fresh += results
             if at == edited[-1]:
                 answer(fresh)
     return walk.results, Trail(survey, keys, walks)
-
-
-def _take(walk: Walk, run: Sequence[Passage]) -> list[Result]:
-    before = len(walk.results)
-    for passage in run:
-        if isinstance(passage, Heading):
-            walk.heading(passage)
-        elif isinstance(passage, Directive):
-            walk.directive(passage)
-        else:
-            walk.sentence(passage)
-    return walk.results[before:]
 
 
 def _shared(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:

@@ -1,5 +1,6 @@
 """The walk through a document. Each heading, directive, sentence and link leaves its mark on the context."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from verify.checking.document.chains import Chains
@@ -10,7 +11,7 @@ from verify.reading.document import Directive, Document, Heading
 from verify.reading.notation.rewriting import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
-from verify.reading.prose.sentences import Sentence, passages
+from verify.reading.prose.sentences import Passage, Sentence, passages
 from verify.reading.prose.settings import Setting, reading_order, setting_of
 from verify.reading.syntax.tree import (
     Parsed,
@@ -29,6 +30,18 @@ class Walk:
     directed: str = ""  # the verb that waits for the next formula
     section_setting: str = ""  # "ignore" or "denied", until the next heading
     chains: Chains = field(default_factory=Chains)
+
+    def take(self, run: Iterable[Passage]) -> list[Result]:
+        """Walk on through these passages, and give their results."""
+        before = len(self.results)
+        for passage in run:
+            if isinstance(passage, Heading):
+                self.heading(passage)
+            elif isinstance(passage, Directive):
+                self.directive(passage)
+            else:
+                self.sentence(passage)
+        return self.results[before:]
 
     def heading(self, heading: Heading) -> None:
         self.context.end_section()
@@ -87,11 +100,4 @@ def check_document(document: Document) -> list[Result]:
     found = passages(document.blocks)
     formulas = [parsed for passage in found if isinstance(passage, Sentence) for parsed in passage.formulas]
     walk = Walk(context_for(formulas))
-    for passage in found:
-        if isinstance(passage, Heading):
-            walk.heading(passage)
-        elif isinstance(passage, Directive):
-            walk.directive(passage)
-        else:
-            walk.sentence(passage)
-    return walk.results
+    return walk.take(found)

@@ -1,8 +1,9 @@
 """Rewriting syntax trees: one spelling for each name, and substitution of indices."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
+from operator import is_
 from typing import Any
 
 from verify.reading.document import Span
@@ -19,6 +20,8 @@ from verify.reading.syntax.tree import (
     Product,
     Script,
     Sum,
+    children,
+    remembered,
     walk,
 )
 
@@ -66,16 +69,21 @@ def is_zero(node: Node) -> bool:
     return isinstance(node, Number | Name) and node.text == "0"
 
 
+def _changed(value: Any, change: Callable[[Node], Node]) -> Any:
+    if isinstance(value, Node):
+        return change(value)
+    if not isinstance(value, tuple):
+        return value
+    items = tuple([_changed(item, change) for item in value])
+    return value if all(map(is_, items, value)) else items
+
+
 def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
-    """The node with `change` applied to each of its children."""
-
-    def changed(value: Any) -> Any:
-        if isinstance(value, Node):
-            return change(value)
-        return tuple(map(changed, value)) if isinstance(value, tuple) else value
-
-    slots = {slot.name: changed(getattr(node, slot.name)) for slot in fields(node)[1:] if slot.compare}
-    return replace(node, **slots)
+    """The node with `change` applied to each of its children: the same object, with its caches, if none changes."""
+    if not children(node):
+        return node
+    slots = {slot: new for slot, old in vars(node).items() if (new := _changed(old, change)) is not old}
+    return replace(node, **slots) if slots else node
 
 
 def replaced(node: Node, table: Mapping[Node, Node]) -> Node:
@@ -107,12 +115,13 @@ def reindexed(node: Node, table: Mapping[Node, Node]) -> Node:
     return mapped(node, lambda child: reindexed(child, table))
 
 
-def tidy(node: Node) -> Node:
+def _tidy(node: Node) -> Node:
     r"""One tree for `\hat{y_i}` and `\hat{y}_i`, for `\vec x` and `\mathbf{x}`, for `{x^{(i)}}_j` and `x_j^{(i)}`."""
     node = mapped(node, tidy)
     if isinstance(node, Name):
         font = "" if node.font in ("roman", "sans") and is_letter(node) else node.font
-        return replace(node, text=_TWINS.get(node.text, node.text), font=font)
+        text = _TWINS.get(node.text, node.text)
+        return node if (text, font) == (node.text, node.font) else replace(node, text=text, font=font)
     if isinstance(node, Accent):
         return _tidy_accent(node)
     if isinstance(node, Operator) and node.name in BINDERS and isinstance(node.sub, Chain):
@@ -122,6 +131,9 @@ def tidy(node: Node) -> Node:
     if isinstance(node, Product) and _DELTA in node.factors[:-1]:
         return _tidy_increments(node)
     return _tidy_script(node) if isinstance(node, Script) else node
+
+
+tidy: Callable[[Node], Node] = remembered("_tidy", _tidy)
 
 
 def _tidy_increments(node: Product) -> Node:

@@ -36,7 +36,7 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class Node:
-    __slots__ = ("__dict__", "_children", "_hash")  # two caches, kept apart from the fields
+    __slots__ = ("__dict__", "_children", "_hash", "_tidy")  # caches, kept apart from the fields
     span: Span = field(compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, object]:
@@ -321,7 +321,9 @@ class Parsed:
         return tuple(node for top in self.statements for node in walk(top) if isinstance(node, Unreadable))
 
 
-def _remembered(slot: str, work: Callable[[Node], Found]) -> Callable[[Node], Found]:
+def remembered(slot: str, work: Callable[[Node], Found]) -> Callable[[Node], Found]:
+    """A function of a node whose value is kept in one of the node's slots."""
+
     def lookup(node: Node) -> Found:
         if (found := getattr(node, slot, None)) is None:
             object.__setattr__(node, slot, found := work(node))
@@ -331,10 +333,10 @@ def _remembered(slot: str, work: Callable[[Node], Found]) -> Callable[[Node], Fo
 
 
 for _kind in Node.__subclasses__():
-    _kind.__hash__ = _remembered("_hash", _kind.__hash__)  # type: ignore[assignment, method-assign]
+    _kind.__hash__ = remembered("_hash", _kind.__hash__)  # type: ignore[assignment, method-assign]
 
 # The nodes directly under a node.
-children = _remembered("_children", lambda node: tuple(_nodes_in(tuple(vars(node).values()))))
+children = remembered("_children", lambda node: tuple(_nodes_in(tuple(vars(node).values()))))
 
 
 def _nodes_in(value: object) -> Iterator[Node]:
