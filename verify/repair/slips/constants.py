@@ -55,7 +55,8 @@ def drop_constant(side: Side) -> Proposals:
 def change_constant(side: Side) -> Proposals:
     for factor in side.factors:
         if (value := whole_number(factor)) is not None:
-            for other in dict.fromkeys((2 * value, value // 2 if value % 2 == 0 else value, value + 1, value - 1)):
+            halved = value // 2 if value % 2 == 0 else value
+            for other in dict.fromkeys((2 * value, halved, value + 1, value - 1, 1, 2)):
                 if other != value and (other > 0 or (other == 0 and factor is side.root)):
                     yield factor, [side.put(factor, str(other))]
 
