@@ -87,7 +87,7 @@ def catalogue() -> Iterator[Row]:
     core = re.search(r"^## Core.*?(?=^## (?!Core))", (SHARED / "CATALOGUE.md").read_text("utf-8"), re.S | re.M)
     ids = re.findall(r"^\| `([\w-]+)`", core[0], re.M)
     yield f"core catalogue, {len(ids)} entries", str(median_cost([*CHECK, "--only", *ids])), "10 s, 300 MB"
-    yield "whole catalogue", str(cost(CHECK)), ""
+    yield "whole catalogue", str(cost(CHECK)), "30 s"
 
 
 def notes() -> Iterator[Row]:
