@@ -170,6 +170,8 @@ def _special_positions(step: Step, symbols: Sequence[Term]) -> Iterator[tuple[li
         yield [any_of(eq(first, 0), eq(second, 0))], f"${first.name} {second.name} = 0$"
     elif first.shape.is_column:
         yield [eq(first.T * second, 0)], rf"${first.name}^\top {second.name} = 0$"
+    elif first.shape.is_square:
+        yield [eq(first * second, second * first)], f"${first.name} {second.name} = {second.name} {first.name}$"
 
 
 def _structures(

@@ -129,13 +129,15 @@ CONFINING = pattern(
 )
 # What draws a formula from the clause before it, and clauses that only bring symbols in or announce a computation.
 INFERRING = pattern(
-    r"so|hence|thus|therefore|then|consequently|(?:which|this) (?:gives|yields|means|implies)|it follows",
+    r"so|hence|thus|therefore|then|consequently|(?:which|this) (?:gives|yields|means|implies)|it follows"
+    r"|and we (?:get|obtain|have|find)",
     "所以|因此|因而|从而|于是|故",
 )
 ANNOUNCING = pattern(r"let|we|us|now|first|next|recall|note|consider", "我们|下面|首先")
 # A clause that gives a reason or a circumstance, and the reasons that hold whatever the values are.
 REASON = re.compile(
-    rf"(?:(?:^|[.,;]\s)\W*(?:as|by|in|on|at|under)\b|\b(?:since|because)\b|由于|因为)([^.,;，。；{DISPLAY}]*)",
+    rf"(?:(?:^|[.,;]\s)\W*(?:as|by|in|on|at|under)\b|\b(?:since|because|(?:thanks|owing|due) to)\b|由于|因为)"
+    rf"([^.,;，。；{DISPLAY}]*)",
     re.IGNORECASE,
 )
 CALCULATING = pattern(
