@@ -18,6 +18,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -113,7 +114,7 @@ def corpus() -> Iterator[Row]:
 
 
 def watch() -> Iterator[Row]:
-    """Each edit puts a new factor into one derivation step, so that its answer cannot have been seen before."""
+    """Each edit puts a wrong number, symbol or sign into one step, so that its answer cannot have been seen before."""
     lines = NOTES.read_text("utf-8").split("\n")
     report = json.loads(subprocess.run([*CHECK, NOTES], capture_output=True).stdout)
     steps = sorted({each["line"] - 1 for each in report["results"] if each["verdict"] in ("proved", "tested")})
@@ -125,8 +126,8 @@ def watch() -> Iterator[Row]:
         call = [*VERIFY, "check", "--watch", path]
         with subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
             process.stderr.readline()
-            for number in steps:
-                edited = lines[number].replace("\\frac{1}", "\\frac{3}", 1)
+            for number, slip in zip(steps, cycle([r"\frac{3}", r"\frac{n}", r"-\frac{1}"])):
+                edited = lines[number].replace(r"\frac{1}", slip, 1)
                 time.sleep(0.3)
                 start = time.perf_counter()
                 path.write_text("\n".join([*lines[:number], edited, *lines[number + 1 :]]), "utf-8")
