@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import sympy
+from catalogue_checks import assert_proved_from_its_own_hypotheses, entry
 
 import numerics
 from derivations import terms as t
@@ -31,19 +32,10 @@ CORE = {
 MISTAKES = ["ridge-gradient", "determinant", "positive-diagonal", "no-ones-column", "unique-minimum"]
 
 
-def entry(id):
-    return entries([id])[0]
-
-
 @pytest.mark.parametrize("id", CORE)
 def test_every_clause_is_proved_from_its_own_hypotheses_alone(id):
-    result = check_entry(entry(id))
-    assert result.outcome.verdict == "proved"
-    assert result.outcome.examples >= 100
-    assert set(result.solvers) == CORE[id]
-    for step, theorem in zip(entry(id).steps, result.theorems, strict=True):
-        assert m in step.claim.free
-        assert (theorem.verdict, theorem.hypotheses) == ("proved", tuple(part.latex() for part in step.claim.given))
+    assert_proved_from_its_own_hypotheses(id, CORE[id], examples=100)
+    assert all(m in step.claim.free for step in entry(id).steps)
 
 
 @pytest.mark.parametrize("name", MISTAKES)

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from catalogue_checks import assert_proved_from_its_own_hypotheses, entry
 
 from derivations import terms as t
-from derivations.catalogue import entries, lasso_path, proximal_gradient, subgradient_method
+from derivations.catalogue import lasso_path, proximal_gradient, subgradient_method
 from derivations.catalogue.lasso_notation import PENALISED, X, alpha, eta, loss_at, solves, theta
 from derivations.catalogue.notation import m, n, y
 from derivations.kernel.lemmas import nonsmooth
@@ -27,18 +28,9 @@ SOLVERS = {
 MISTAKES = ["penalty-sum", "difference-quotient", "subgradient-descends", "simultaneous-update", "coordinate-minimum"]
 
 
-def entry(id):
-    return entries([id])[0]
-
-
 @pytest.mark.parametrize("id", SOLVERS)
 def test_every_clause_is_proved_from_its_own_hypotheses_alone(id):
-    result = check_entry(entry(id))
-    assert result.outcome.verdict == "proved"
-    assert result.outcome.examples >= 30
-    assert set(result.solvers) == SOLVERS[id]
-    for step, theorem in zip(entry(id).steps, result.theorems, strict=True):
-        assert (theorem.verdict, theorem.hypotheses) == ("proved", tuple(part.latex() for part in step.claim.given))
+    assert_proved_from_its_own_hypotheses(id, SOLVERS[id], examples=30)
 
 
 @pytest.mark.parametrize("name", MISTAKES)

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from catalogue_checks import assert_proved_from_its_own_hypotheses, entry
 
 import numerics
 from derivations import terms as t
-from derivations.catalogue import descent, entries
+from derivations.catalogue import descent
 from derivations.catalogue.model import Step
 from derivations.catalogue.notation import X, m, theta, y
 from numerics import gradient_descent, least_squares, polynomial_features, ridge, ridge_cv, scale_features
@@ -33,18 +34,9 @@ SOLVERS = {
 MISTAKES = ["any-step", "edge-step", "z-score-range", "row-scaling", "intercept-convention", "ridge-never-zero"]
 
 
-def entry(id):
-    return entries([id])[0]
-
-
 @pytest.mark.parametrize("id", SOLVERS)
 def test_every_clause_is_proved_from_its_own_hypotheses_alone(id):
-    result = check_entry(entry(id))
-    assert result.outcome.verdict == "proved"
-    assert result.outcome.examples >= 100
-    assert result.solvers == (SOLVERS[id],)
-    for step, theorem in zip(entry(id).steps, result.theorems, strict=True):
-        assert (theorem.verdict, theorem.hypotheses) == ("proved", tuple(part.latex() for part in step.claim.given))
+    assert_proved_from_its_own_hypotheses(id, [SOLVERS[id]], examples=100)
 
 
 @pytest.mark.parametrize("name", MISTAKES)
