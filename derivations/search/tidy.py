@@ -46,11 +46,6 @@ def expand(term: Term, given: Iterable[Term] = ()) -> Term:
     return replace(Algebra.assuming(given), distributes=True, splits=True).term(term)
 
 
-def expand_logs(term: Term, given: Iterable[Term] = ()) -> Term:
-    """Take apart logarithms and split sums, but multiply nothing out."""
-    return replace(Algebra.assuming(given), splits=True).term(term)
-
-
 def _atom(term: Term) -> Polynomial:
     return (Monomial(scalars=((term, 1),)) if term.is_scalar else Monomial(matrices=(term,)),)
 
