@@ -78,6 +78,12 @@ def _matrix_power(term: Term) -> list[Term]:
     return [t.invertible(term.args[0])] if at_most(t.as_term(0), term.args[1]) else []
 
 
+def _counts(term: Term) -> list[Term]:
+    whole = [t.eq(t.floor(arg), arg) for arg in term.args if not _is_whole(arg)]
+    first = term.args[0]
+    return whole + (at_most(t.as_term(0), first) if _is_whole(first) else [first >= 0])
+
+
 _DEFINED: dict[str, Rule] = {
     "div": lambda term: _nonzero(term.args[1]),
     "pow": _power,
@@ -85,6 +91,7 @@ _DEFINED: dict[str, Rule] = {
     "sqrt": lambda term: [term.args[0] >= 0],
     "inverse": lambda term: [t.invertible(term.args[0])],
     "matrix_power": _matrix_power,
+    **dict.fromkeys(("factorial", "binomial"), _counts),
     "cases": lambda term: [] if t.TRUE in term.args else [t.any_of(*term.args[1::2])],
     **dict.fromkeys(("entry", "row", "column"), _selection),
     **dict.fromkeys(("eigmax", "eigmin"), lambda term: [t.symmetric(term.args[0])]),

@@ -74,7 +74,7 @@ def slot(derivative: Term) -> int | None:
 
 
 DIFFERENTIALS: dict[str, Callable[[Term, Differential], Term]] = {
-    **dict.fromkeys(("add", "neg", "transpose", "vstack", "hstack", "expect"), _linear),
+    **dict.fromkeys(("add", "neg", "transpose", "vstack", "hstack", "vec", "expect"), _linear),
     **dict.fromkeys(("mul", "hadamard", "kron"), _bilinear),
     **dict.fromkeys(("sum", "build"), _under_indices),
     "entry": _selection,

@@ -197,7 +197,8 @@ def _derivative(term: Term, d: Differential) -> Term:
 
 DIFFERENTIALS: dict[str, Rule] = {
     **dict.fromkeys(("add", "vstack", "hstack"), _each),
-    **dict.fromkeys(("neg", "transpose", "trace", "diag", "diagonal", "entry", "row", "column", "expect"), _linear),
+    **dict.fromkeys(("neg", "transpose", "trace", "diag", "diagonal", "entry", "row", "column", "vec"), _linear),
+    "expect": _linear,
     **dict.fromkeys(("mul", "hadamard", "kron", "covariance"), _bilinear),
     **dict.fromkeys(ELEMENTWISE, _elementwise),
     **dict.fromkeys(("max", "min"), _extreme),

@@ -64,6 +64,12 @@ def _scalar(term: Term, role: str) -> Shape:
     return SCALAR
 
 
+def _of_scalars(term: Term) -> Shape:
+    for arg in term.args:
+        _scalar(arg, f"the argument of a {term.op}")
+    return SCALAR
+
+
 def _to_scalar(rule: Callable[[Term], object]) -> Callable[[Term], Shape]:
     def shape(term: Term) -> Shape:
         rule(term)
@@ -196,6 +202,10 @@ OPERATORS.update(
     min=Operator(_broadcast),
     **{name: Operator(_first) for name in ELEMENTWISE},
     softmax=Operator(_vector),
+    floor=Operator(_first),  # entry by entry, like the next
+    ceiling=Operator(_first),
+    factorial=Operator(_of_scalars),  # of a whole number that is not negative
+    binomial=Operator(_of_scalars),  # (n, k): both whole, n not negative; 0 unless 0 ≤ k ≤ n
     # Linear algebra.
     transpose=Operator(lambda term: _first(term).T),
     inverse=Operator(_square),
@@ -211,6 +221,7 @@ OPERATORS.update(
     diag=Operator(_diag),  # vector to matrix
     diagonal=Operator(lambda term: Shape(_square(term).rows, ONE, (_first(term).origin[0], 1))),  # matrix to column
     kron=Operator(_kron),
+    vec=Operator(lambda term: Shape((_first(term).rows * _first(term).cols).expand())),  # the columns, stacked
     vstack=Operator(_stack),
     hstack=Operator(_stack),
     # Indices. A selection's data is the origin that its positions count from.

@@ -416,7 +416,9 @@ _SIGNS = {"eq": "=", "ne": r"\ne", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": 
 _MIRRORED = {"ge": "le", "gt": "lt"}
 _COMMANDS = ("exp", "sin", "cos", "tanh", "sinh", "cosh", "max", "min")
 _BARE = ("log", "det")
-_WORDS = {"trace": "tr", "diagonal": "diag"} | {name: name for name in ("sign", "sigmoid", "softmax", "rank", "expm")}
+_WORDS = {"trace": "tr", "diagonal": "diag"} | {
+    name: name for name in ("sign", "sigmoid", "softmax", "rank", "expm", "vec")
+}
 
 PRINTING: dict[str, Callable[[Term], Piece]] = {
     **dict.fromkeys((*SYMBOLS, "call", "named"), _name),
@@ -440,6 +442,10 @@ PRINTING: dict[str, Callable[[Term], Piece]] = {
     "kron": _infix(r"\otimes", Level.SUM, Level.FRACTION),
     "sqrt": lambda term: (rf"\sqrt{{{_subject(term)}}}", Level.POWER),
     "abs": lambda term: (_wrap(_subject(term), r"\lvert", r"\rvert"), Level.ATOM),
+    "floor": lambda term: (_wrap(_subject(term), r"\lfloor", r"\rfloor"), Level.ATOM),
+    "ceiling": lambda term: (_wrap(_subject(term), r"\lceil", r"\rceil"), Level.ATOM),
+    "factorial": lambda term: (_at(term.args[0], Level.ATOM) + "!", Level.POWER),
+    "binomial": lambda term: (rf"\binom{{{_subject(term)}}}{{{_text(term.args[1])}}}", Level.POWER),
     "transpose": _transpose,
     "inverse": lambda term: _raised(term.args[0], "-1"),
     "pinv": lambda term: _raised(term.args[0], "+"),

@@ -221,10 +221,22 @@ def as_term(value: TermLike) -> Term:
     return from_sympy(value)
 
 
+MAX_COUNT_BITS = 1024  # of a power that is the limit of a sum, or the side of a shape
+
+
+def _size_power(base: Size, exponent: Size) -> Size:
+    if not (base.is_Integer and exponent.is_Integer and exponent >= 0):
+        raise ShapeError(f"{base}^({exponent}) is not a whole number made of sizes and indices")
+    if (int(base).bit_length() - 1) * exponent > MAX_COUNT_BITS:
+        raise ShapeError(f"{base}^{exponent} is past the limit of {MAX_COUNT_BITS:,} bits for a count")
+    return base**exponent
+
+
 _SIZE_RULES: dict[str, Callable[..., Size]] = {
     "add": sympy.Add,
     "mul": sympy.Mul,
     "neg": lambda value: -value,
+    "pow": _size_power,
     "named": lambda value, *shown: value,
 }
 

@@ -94,6 +94,7 @@ trace, det, rank, pinv, expm = map(_operator, ("trace", "det", "rank", "pinv", "
 eigmax, eigmin, diag, diagonal, kron = map(_operator, ("eigmax", "eigmin", "diag", "diagonal", "kron"))
 hadamard, entrywise_power, maximum, minimum = map(_operator, ("hadamard", "pow", "max", "min"))
 vstack, hstack, indicator, expect = map(_operator, ("vstack", "hstack", "indicator", "expect"))
+vec, floor, ceiling, factorial, binomial = map(_operator, ("vec", "floor", "ceiling", "factorial", "binomial"))
 # Each of these takes an index and the term that depends on it.
 summation, product, largest, smallest = map(_operator, ("sum", "product", "largest", "smallest"))
 

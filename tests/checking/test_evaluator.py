@@ -176,10 +176,12 @@ NINE = T.as_term(9)
 @pytest.mark.parametrize(
     ("term", "limit"),
     [
-        (NINE ** (NINE ** (NINE**9)), "bits"),
-        ((A + B) ** 200, "exponent"),
-        (T.summation(T.index("k", 1, 10**12), t), "operations"),
-        (T.trace(T.identity(10**6)), "rows"),
+        (NINE ** (NINE ** (NINE**9)), "32,768 bits"),
+        (T.factorial(10**9), "32,768 bits"),
+        (T.binomial(10**9, 10**8), "32,768 bits"),
+        ((A + B) ** 200, "100 for an exponent"),
+        (T.summation(T.index("k", 1, T.as_term(10) ** 12), t), "300,000 operations"),
+        (T.trace(T.identity(10**6)), "50 rows"),
     ],
 )
 def test_limits_are_named(term, limit):
@@ -192,4 +194,27 @@ def test_repeated_squaring_meets_the_limit():
     for _ in range(60):
         term = term * term
     with pytest.raises(LimitExceeded, match="bits"):
+        evaluate(term, POINT)
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (T.vec(X), x_.T.reshape(-1, 1)),
+        (T.floor(x), [[0], [-2], [1]]),
+        (T.ceiling(x), [[1], [-2], [2]]),
+        (T.floor(-T.pi), [[-4]]),
+        (T.derivative(t * T.floor(4 * t * t), t), [[2]]),
+        (T.factorial(n + 2), [[120]]),
+        (T.binomial(n + 2, m), [[10]]),
+        (T.binomial(m, n) + T.binomial(m, -1), [[0]]),
+    ],
+)
+def test_stacking_rounding_and_counting(term, expected):
+    assert np.array_equal(array(evaluate(term, POINT)), expected)
+
+
+@pytest.mark.parametrize("term", [T.factorial(t), T.factorial(-n), T.binomial(-n, m), T.derivative(T.floor(4 * t), t)])
+def test_counts_and_rounding_have_their_domains(term):
+    with pytest.raises(Undefined):
         evaluate(term, POINT)

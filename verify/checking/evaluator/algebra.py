@@ -27,7 +27,7 @@ from verify.checking.evaluator.arithmetic import (
     transpose,
 )
 from verify.checking.evaluator.comparing import compare
-from verify.checking.evaluator.limits import check_bits, check_exponent, check_side
+from verify.checking.evaluator.limits import MAX_EXPM_ENTRY, check_bits, check_exponent, check_side
 from verify.checking.evaluator.truth import Imprecise, Kink, Truth, Undefined, every
 
 
@@ -62,6 +62,12 @@ def kron(left: Value, right: Value) -> Value:
     rows, cols = dimensions(left)
     check_side(cols * dimensions(right)[1])
     return vstack(*(hstack(*(mul(entry(left, row, col), right) for col in range(cols))) for row in range(rows)))
+
+
+def vec(matrix: Value) -> Value:
+    items = entries(transpose(matrix))
+    check_side(len(items))
+    return column(items)
 
 
 def inverse(matrix: Value) -> Value:
@@ -155,8 +161,8 @@ def matrix_power(matrix: Value, exponent: int) -> Value:
 def expm(matrix: Value) -> Value:
     """The derivative along E is the upper right block of exp [[A, E], [0, A]]."""
     if type(matrix) is not Jet:
-        if not all(abs(item) < 1 << 20 for item in entries(matrix)):
-            raise Imprecise("the exponential of a huge matrix")
+        if not all(abs(item) < MAX_EXPM_ENTRY for item in entries(matrix)):
+            raise Imprecise(f"the exponential of a matrix with an entry past the limit of {MAX_EXPM_ENTRY:,}")
         return arb_mat(matrix).exp()
     side, inner = dimensions(matrix)[0], matrix.value
     lower = hstack(fmpq_mat(side, side), inner)

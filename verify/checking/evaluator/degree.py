@@ -7,7 +7,7 @@ from derivations.terms import Term
 from verify.checking.evaluator.values import squared
 
 _LINEAR = frozenset(
-    {"add", "neg", "transpose", "trace", "diag", "diagonal", "vstack", "hstack", "expect", "sum", "build", "symbol"}
+    {"add", "neg", "transpose", "trace", "diag", "diagonal", "vstack", "hstack", "vec", "expect", "sum", "build"}
 )
 _SELECTIONS = frozenset({"entry", "row", "column", "named"})
 _PRODUCTS = frozenset({"mul", "hadamard", "kron", "covariance"})

@@ -1,8 +1,9 @@
 """Functions of scalars: exact where the result is rational, balls elsewhere, and each with its derivative."""
 
 from collections.abc import Callable
+from math import comb
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from verify.checking.evaluator.arithmetic import (
     HALF,
@@ -22,10 +23,8 @@ from verify.checking.evaluator.arithmetic import (
     sub,
     total,
 )
-from verify.checking.evaluator.limits import check_bits
+from verify.checking.evaluator.limits import MAX_ARGUMENT, check_bits
 from verify.checking.evaluator.truth import Imprecise, Kink, Undefined
-
-_HUGE = arb(2) ** 40  # beyond this an exponential says nothing that a reader could check
 
 
 def _analytic(name: str, at_zero: int, slope: Callable[[Value, Value], Value]) -> Callable[[Value], Value]:
@@ -37,8 +36,8 @@ def _analytic(name: str, at_zero: int, slope: Callable[[Value, Value], Value]) -
             return chain(x, result, slope(x.value, result))
         if x == 0:
             return fmpq(at_zero)
-        if not abs(x) < _HUGE:
-            raise Imprecise(f"{name} of a huge number")
+        if not abs(x) < MAX_ARGUMENT:
+            raise Imprecise(f"{name} of a number past the limit of {MAX_ARGUMENT:,}")
         return getattr(arb(x), name)()
 
     return function
@@ -151,6 +150,42 @@ def minimum(*values: Value) -> Value:
     return neg(maximum(*map(neg, values)))
 
 
+def floor(x: Value) -> Value:
+    """Flat between whole numbers, where it jumps."""
+    if type(x) is Jet:
+        below = floor(primal(x))
+        return below if side(sub(x, below)) > 0 else below - 1
+    if type(x) is fmpq:
+        return fmpq(x.floor())
+    if not abs(x) < MAX_ARGUMENT or (whole := x.floor().unique_fmpz()) is None:
+        raise Imprecise("a number too close to a whole number to round")
+    return fmpq(whole)
+
+
+def ceiling(x: Value) -> Value:
+    return neg(floor(neg(x)))
+
+
+def _whole(x: Value, least: int | None = None) -> int:
+    if type(x) is not fmpq or x.q != 1 or (least is not None and x < least):
+        raise Undefined("a factorial or a binomial coefficient of a number that is not a count")
+    return int(x.p)
+
+
+def factorial(x: Value) -> Value:
+    count = _whole(x, 0)
+    check_bits(count * (count.bit_length() - 2))
+    return fmpq(fmpz.fac_ui(count))
+
+
+def binomial(x: Value, y: Value) -> Value:
+    count, chosen = _whole(x, 0), _whole(y)
+    if not 0 <= chosen <= count:
+        return ZERO
+    check_bits(min(count, min(chosen, count - chosen) * count.bit_length()))
+    return fmpq(comb(count, chosen))
+
+
 def length(value: Value) -> Value:
     """The 2-norm of all the entries."""
     items = entries(value)
@@ -174,4 +209,6 @@ ELEMENTWISE: dict[str, Callable[[Value], Value]] = {
     "tanh": tanh,
     "sinh": sinh,
     "cosh": cosh,
+    "floor": floor,
+    "ceiling": ceiling,
 }

@@ -5,6 +5,8 @@ from verify.checking.evaluator.truth import LimitExceeded
 MAX_STEPS = 300_000  # operations in one evaluation
 MAX_BITS = 1 << 15  # of a numerator or a denominator
 MAX_EXPONENT = 100  # of a matrix, or of anything with a symbol in it
+MAX_ARGUMENT = 10**12  # of an exponential or a sine: beyond it they say nothing that a reader could check
+MAX_EXPM_ENTRY = 10**6
 MAX_SIDE = 50  # rows or columns of a matrix
 MAX_UNKNOWNS = 400  # entries of a symbol that is differentiated by, or solved for
 
