@@ -10,7 +10,7 @@ from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.conditions import indicated
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
-from verify.reading.meaning.names import position
+from verify.reading.meaning.positions import position
 from verify.reading.meaning.probability import gaussian, is_expectation, moment
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for

@@ -20,7 +20,9 @@ from verify.reading.meaning.applications import (
 )
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import body_of, matching, visible, written_out
-from verify.reading.meaning.names import aliased, bound_value, named_value, placed, whole
+from verify.reading.meaning.names import aliased, named_value, whole
+from verify.reading.meaning.places import placed
+from verify.reading.meaning.positions import bound_value
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import NOWHERE, TWO, listed, name, product, replaced, unwrapped

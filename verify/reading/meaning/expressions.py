@@ -9,7 +9,8 @@ from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
 from verify.reading.meaning.matrices import by_entries, listed_vector, transposed_list
-from verify.reading.meaning.names import named_value, position
+from verify.reading.meaning.names import named_value
+from verify.reading.meaning.positions import position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import limit, reaching, series
 from verify.reading.notation.names import Form, Ident

@@ -7,7 +7,7 @@ from functools import reduce
 from derivations.terms import Term, apply, from_size, index, indicator, relation, size
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
-from verify.reading.meaning.names import position
+from verify.reading.meaning.positions import position
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.dots import Run, run
 from verify.reading.notation.rewriting import NOWHERE, ONE, bound_letters, is_dots, listed, product

@@ -1,5 +1,6 @@
 """A position in a formula's tokens, with the lexemes that have been read up to it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from verify.reading.document import Span, Token
@@ -24,13 +25,21 @@ class Tokens:
                     self.partners[opened.pop()] = at
 
 
-class Cursor:
+class Cursor(ABC):
     def __init__(self, tokens: Tokens, start: int, end: int, font: str, depth: int) -> None:
         self.tokens, self.texts = tokens, tokens.texts
         self.at, self.end, self.font, self.depth = start, end, font, depth
         self.first = start  # where the lexeme being read began
         self.space = 0
         self.out: list[Lexeme] = []
+
+    @abstractmethod
+    def inner(self, start: int, end: int, font: str) -> list[Lexeme]:
+        """The lexemes of a range of tokens."""
+
+    @abstractmethod
+    def argument(self, font: str | None = None) -> list[Lexeme]:
+        """A pair of braces, or one token with the arguments that it takes itself."""
 
     # Moving through the tokens
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from verify.limits import NESTING
 from verify.reading.document import Span, Token
+from verify.reading.syntax import fonts, layout, words
 from verify.reading.syntax import vocabulary as known
-from verify.reading.syntax import words
 from verify.reading.syntax.cursor import Cursor, Tokens
-from verify.reading.syntax.lexemes import Kind, Lexeme, cover, error, extent, has, head
+from verify.reading.syntax.lexemes import Kind, Lexeme, cover, error, has, head
 from verify.reading.syntax.unicode import respell
 
 _PLAIN = {
@@ -32,7 +32,6 @@ _PLAIN = {
 }
 _DETAILS = dict.fromkeys(known.DEFINING, "def") | {r"\mid": "middle"}
 _DETAILS |= {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
-_LENGTH = re.compile(r"\s*-?\s*[\d.]+\s*(pt|em|ex|mm|cm|in|mu|px)")
 _NUMBER = re.compile(r"(?:1|\d\.\d+)e-\d\d?(?!\d)|\d+(?:\{,\}\d{3}(?!\d))*(?:\.\d+)?|\.\d+")
 _NUMERIC = frozenset("0123456789.{,}e-")
 _LONGEST_NUMBER = 400
@@ -84,7 +83,6 @@ class _Lexer(Cursor):
         return _Lexer(self.tokens, start, end, font, self.depth + 1).read()
 
     def argument(self, font: str | None = None) -> list[Lexeme]:
-        """A pair of braces, or one token with the arguments that it takes itself."""
         font = self.font if font is None else font
         if inside := self.enclosed("{"):
             return self.inner(*inside, font)
@@ -193,43 +191,6 @@ class _Lexer(Cursor):
             mark = Lexeme(Kind.MARK, {r"\prime": "'", r"\%": "%"}.get(text, text), self.span())
             self.emit(Kind.SCRIPT, "^", parts=([mark],))
 
-    def set_font(self, text: str) -> None:
-        if text in known.FONT_SWITCHES:
-            self.font = known.FONT_SWITCHES[text]
-            return
-        if text.startswith(r"\operatorname"):
-            self.take("*")
-        font = known.FONTS[text]
-        lexemes = self.argument("bold" if self.font == "bold" and font != "blackboard" else font)
-        if font == "roman" and len(lexemes) > 1 and (spelt := _spelt(lexemes)):
-            lexemes = [words.phrase(spelt, extent(lexemes), font)]
-        self.splice(_as_name(lexemes, font))
-
-    def text(self, command: str) -> None:
-        font = known.TEXTS[command]
-        if (inside := self.enclosed("{")) is None:
-            self.splice(self.argument(font))
-            return
-        start, end = inside
-        cuts = [at for at in range(start, end) if self.texts[at] in ("$", r"\(", r"\)")]
-        written = self.prose(start, end)
-        if not written.strip():
-            self.space += known.SPACES["~"] * bool(written)
-        elif written.strip() in (",", ".", ";") or written.isdigit() or written in known.LETTERS:
-            self.splice(_as_name(self.inner(start, end, font), font))
-        elif not cuts or len(cuts) % 2 or written.lstrip().startswith(("(", "[")):
-            self.push(words.phrase(written, self.span(), font))
-        else:
-            for count, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, end], strict=True)):
-                if count % 2:
-                    self.out.extend(self.inner(left + 1, right, ""))
-                elif piece := self.prose(left + 1, right).strip():
-                    self.push(Lexeme(Kind.TEXT, piece, cover(*self.tokens.spans[left + 1 : right])))
-
-    def prose(self, start: int, end: int) -> str:
-        unseen = (text for text in self.texts[start:end] if text not in ("{", "}") and not _is_font(text))
-        return "".join(" " if text in known.SPACES else text.replace(r"\_", "_") for text in unseen)
-
     def accent(self, text: str) -> None:
         self.emit(Kind.ACCENT, known.ACCENTS[text], parts=(self.argument(),))
 
@@ -261,65 +222,6 @@ class _Lexer(Cursor):
             kind, meaning = _PLAIN[delimiter]
             self.emit(kind, meaning, (side or _DETAILS.get(delimiter, "")) if kind is Kind.BAR else "")
 
-    def spacing(self, text: str) -> None:
-        if text in known.SPACES:
-            self.space += known.SPACES[text]
-            return
-        self.take("*")
-        length = self.raw() or self.length()
-        self.space += 0 if "-" in length else 1 if length.endswith(("mu", "pt")) else known.WIDE
-
-    def length(self) -> str:
-        found = _LENGTH.match("".join(text[0] for text in self.texts[self.at : min(self.end, self.at + 16)]))
-        self.at += found.end() if found else 0
-        return found[0] if found else ""
-
-    def row(self, _: str) -> None:
-        resume = self.at
-        if self.take("[") and self.length() and self.take("]"):
-            resume = self.at
-        self.at, self.space = resume, 0
-        self.emit(Kind.ROW, "")
-
-    def label(self, _: str) -> None:
-        self.take("*")
-        self.tokens.labels.append(self.raw().strip())
-
-    def reference(self, _: str) -> None:
-        self.emit(Kind.TEXT, f"({self.raw()})")
-
-    def dropped(self, text: str) -> None:
-        if text in (r"\color", r"\textcolor", r"\smash"):
-            self.raw("[")
-        for _ in range(known.DROPPED[text]):
-            self.argument()
-
-    def annotated(self, _: str) -> None:
-        lexemes = self.argument()
-        if self.take("_") or self.take("^"):
-            self.argument()
-        self.splice(lexemes)
-
-    def stacked(self, text: str) -> None:
-        start = self.ahead()
-        script = self.argument("")
-        note = self.prose(start, self.at).strip()
-        braced = any(text in known.BRACES for text in self.texts[self.ahead() : self.ahead() + 3])
-        base = self.argument()
-        last = head(base)
-        if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.ARROW):
-            defining = base[0].text == "=" and note.lower() in {*known.DEFINING_NOTES, r"\delta", r"\triangle"}
-            self.emit(base[0].kind, ":=" if defining else base[0].text, "def" if defining else note)
-        elif braced:
-            self.splice(base)
-        elif last and (last.kind is Kind.OPERATOR or has(script, Kind.TIMES, "times") or _takes_limits(last)):
-            self.splice(base)
-            self.emit(Kind.SCRIPT, known.STACKS[text], parts=(script,))
-        elif note in (r"\sim", r"\wedge", r"\to", r"\rightarrow"):
-            self.emit(Kind.ACCENT, {r"\sim": "tilde", r"\wedge": "hat"}.get(note, "vec"), parts=(base,))
-        else:
-            self.fail(f"`{text}` is read on relations and operators only")
-
     def long_relation(self, text: str) -> None:
         below = self.raw("[")
         self.emit(Kind.RELATION, known.LONG_RELATIONS[text], self.raw() or below)
@@ -330,42 +232,6 @@ class _Lexer(Cursor):
             self.emit(Kind.RELATION, known.NEGATIONS[relation[0].text])
         else:
             self.fail(r"`\not` is read before `=` and `\in` only")
-
-    def substack(self, _: str) -> None:
-        self.splice([x._replace(kind=Kind.SEPARATOR, text=",") if x.kind is Kind.ROW else x for x in self.argument()])
-
-    def environment(self, _: str) -> None:
-        close = self.tokens.partners.get(self.first, self.end)
-        name = self.raw().strip().rstrip("*")
-        if name in known.WITH_COLUMNS or name == "aligned":
-            resume = self.at
-            self.at = self.at if self.raw("[") in ("t", "b", "c") else resume
-        if name in known.WITH_COLUMNS:
-            self.raw()
-        by_cases = has(self.out[-1:], Kind.OPEN, "{")
-        if name in known.ALIGNMENTS and not by_cases:
-            return
-        if not self.at <= close < self.end:
-            self.fail(f"`\\begin{{{name}}}` is never closed", "unbalanced-bracket")
-            return
-        body = self.inner(self.at, close, self.font)
-        self.at = close + 1
-        self.raw()
-        resume = self.at
-        if by_cases and self.take(r"\right") and self.take("."):
-            opener = self.out.pop()
-            self.push(Lexeme(Kind.CASES, "", cover(opener.span, self.span()), parts=(body,)))
-            return
-        self.at = resume
-        if name in known.CASES:
-            self.emit(Kind.CASES, "", parts=(body,))
-        elif name in known.MATRICES or name in known.ALIGNMENTS:
-            self.emit(Kind.MATRIX, "", parts=(body,))
-        elif name in known.DETERMINANTS:
-            matrix = Lexeme(Kind.MATRIX, "", self.span(), parts=(body,))
-            self.emit(Kind.GROUP, known.DETERMINANTS[name] * 2, parts=([matrix],))
-        else:
-            self.fail(f"unknown environment `{name}`", "unknown-command")
 
 
 _RULES: dict[str, Callable[[_Lexer, str], None]] = {
@@ -379,24 +245,24 @@ _RULES: dict[str, Callable[[_Lexer, str], None]] = {
         (["}", r"\end"], _Lexer.stray),
         (["^", "_", r"\_"], _Lexer.script),
         (["'", "!", r"\prime", r"\%"], _Lexer.postfix),
-        (known.FONTS | known.FONT_SWITCHES, _Lexer.set_font),
-        (known.TEXTS, _Lexer.text),
+        (known.FONTS | known.FONT_SWITCHES, fonts.set_font),
+        (known.TEXTS, fonts.text),
         (known.ACCENTS, _Lexer.accent),
         (known.FRACTIONS | known.BINOMIALS, _Lexer.fraction),
         ([r"\over", r"\choose"], _Lexer.over),
         ([r"\sqrt"], _Lexer.root),
         (known.SIZES, _Lexer.sized),
-        ([*known.SPACES, r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip"], _Lexer.spacing),
-        (known.ROWS, _Lexer.row),
-        ([r"\label", r"\tag"], _Lexer.label),
-        ([r"\ref", r"\eqref", r"\cref"], _Lexer.reference),
-        (known.DROPPED, _Lexer.dropped),
-        (known.BRACES, _Lexer.annotated),
-        (known.STACKS, _Lexer.stacked),
+        ([*known.SPACES, r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip"], layout.spacing),
+        (known.ROWS, layout.row),
+        ([r"\label", r"\tag"], layout.label),
+        ([r"\ref", r"\eqref", r"\cref"], layout.reference),
+        (known.DROPPED, layout.dropped),
+        (known.BRACES, layout.annotated),
+        (known.STACKS, layout.stacked),
         (known.LONG_RELATIONS, _Lexer.long_relation),
         ([r"\not"], _Lexer.negated),
-        ([r"\substack"], _Lexer.substack),
-        ([r"\begin"], _Lexer.environment),
+        ([r"\substack"], layout.substack),
+        ([r"\begin"], layout.environment),
     )
     for written in spellings
 }
@@ -412,27 +278,3 @@ def _is_bare_sum(lexemes: Sequence[Lexeme]) -> bool:
         if lexeme.kind is Kind.SIGN and depth == 0 and lexeme is not lexemes[0]:
             return True
     return False
-
-
-def _spelt(lexemes: Sequence[Lexeme]) -> str:
-    r"""The words of `\mathrm{subject\ to}` or `\mathrm{i.i.d.}`, or nothing if it holds mathematics."""
-    wordy = all(x.kind is Kind.TEXT or x.text == "." or (x.kind is Kind.NAME and x.text.isalpha()) for x in lexemes)
-    if not wordy or all(len(x.text) == 1 and x.text != "." for x in lexemes):
-        return ""
-    return " ".join(x.text for x in lexemes).replace(" . ", ".").replace(" .", ".")
-
-
-def _as_name(lexemes: list[Lexeme], font: str) -> list[Lexeme]:
-    """A 0 or 1 that is bold on its own is a vector, and a blackboard 1 is an indicator."""
-    alone = lexemes and all(x.kind is Kind.SCRIPT for x in lexemes[1:])
-    if alone and font in ("bold", "blackboard") and has(lexemes[:1], Kind.NUMBER, "0", "1"):
-        return [lexemes[0]._replace(kind=Kind.NAME, detail=font), *lexemes[1:]]
-    return lexemes
-
-
-def _is_font(text: str) -> bool:
-    return text in known.FONTS or text in known.TEXTS or text in known.FONT_SWITCHES or text in known.SILENT
-
-
-def _takes_limits(lexeme: Lexeme) -> bool:
-    return lexeme.kind is Kind.NAME and lexeme.text in ("E", r"\Sigma", r"\Pi")
