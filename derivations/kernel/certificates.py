@@ -107,7 +107,7 @@ class Problem(Lowering):
         if not multipliers and target.signs != NOUGHT and self.signs(target.poly) <= target.signs:
             return True
         known = {*target.over, *(var for row in (target, *self.rows) for var in variables(row.poly) if var[0] == "f")}
-        used = [(self.rows[k], self.reduced(multiplier)) for k, multiplier in multipliers.items()]
+        used = [(self.rows[k], self.renewed(multiplier)) for k, multiplier in multipliers.items()]
         if not all(variables(multiplier) <= known.union(row.over) for row, multiplier in used):
             return False
         found = {self.bounds(row, multiplier) for row, multiplier in used}
@@ -122,14 +122,18 @@ def _calls_symmetric(fact: Term) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def is_evident(condition: Term) -> bool:
-    """Whether a condition holds by its form alone, as 2m ≠ 0 and 1 + exp(z) > 0 do, where its own conditions hold."""
+def is_evident(condition: Term, given: tuple[Term, ...] = ()) -> bool:
+    """Whether a condition holds by its form alone, as 2m ≠ 0 and 1 + exp(z) > 0 do, where its own conditions hold.
+
+    It may use the signs that are given outright, by hypotheses that have no conditions of their own.
+    """
     if condition.op in ("forall", "implies"):
-        return is_evident(condition.args[1])
+        given = tuple(fact for fact in given if fact.free.isdisjoint(condition.bound))
+        return is_evident(condition.args[1], given)
     if condition.op == "symmetric":
         condition = t.eq(condition.args[0].T, condition.args[0])
     with suppress(Unsupported):
-        problem = Problem(condition, ())
+        problem = Problem(condition, [fact for whole in given for fact in t.conjuncts(whole) if not conditions(fact)])
         return all(problem.settles(target, {}) for target in problem.targets)
     return False
 

@@ -1,7 +1,12 @@
-"""Where a term is defined: each inverse, quotient, logarithm, root, selection and kink has its condition."""
+"""Where a term is defined: each inverse, quotient, logarithm, root, selection and kink has its condition.
+
+To the rules, a term is defined just where its conditions hold. Some ask more than the mathematics does: det A has a
+derivative at a singular A, and aʰ has a value at a = -2, h = 2. Those are the `cautions`.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from functools import partial as bind
 
 from derivations import terms as t
 from derivations.kernel.differentials import expanded, partial
@@ -65,17 +70,19 @@ def _is_whole(exponent: Term) -> bool:
     return True
 
 
+def _where_negative(exponent: Term, needs: list[Term]) -> list[Term]:
+    if not at_most(t.as_term(0), exponent):
+        return []
+    return [t.implies(exponent < 0, need) for need in needs] if at_most(exponent, t.as_term(-1)) else needs
+
+
 def _power(term: Term) -> list[Term]:
     base, exponent = term.args
     if _is_whole(exponent):
-        return _nonzero(base) if at_most(t.as_term(0), exponent) else []
+        return _where_negative(exponent, _nonzero(base))
     number = t.canonical(exponent)
     positive = all(part.op in ("number", "div") and part.data != 0 for part in number.walk())
     return [base >= 0 if positive else base > 0]
-
-
-def _matrix_power(term: Term) -> list[Term]:
-    return [t.invertible(term.args[0])] if at_most(t.as_term(0), term.args[1]) else []
 
 
 def _counts(term: Term) -> list[Term]:
@@ -90,7 +97,7 @@ _DEFINED: dict[str, Rule] = {
     "log": lambda term: [term.args[0] > 0],
     "sqrt": lambda term: [term.args[0] >= 0],
     "inverse": lambda term: [t.invertible(term.args[0])],
-    "matrix_power": _matrix_power,
+    "matrix_power": lambda term: _where_negative(term.args[1], [t.invertible(term.args[0])]),
     **dict.fromkeys(("factorial", "binomial"), _counts),
     "cases": lambda term: [] if t.TRUE in term.args else [t.any_of(*term.args[1::2])],
     **dict.fromkeys(("entry", "row", "column"), _selection),
@@ -130,33 +137,60 @@ def _guarded(term: Term) -> Iterator[tuple[Term, Term]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def conditions(term: Term, moving: frozenset[Term] = frozenset()) -> tuple[Term, ...]:
-    """What it takes for the term to be defined, and smooth in the symbols that are `moving`."""
-    moving &= term.free
+def conditions(term: Term, moving: frozenset[Term] = frozenset(), *, needed: bool = False) -> tuple[Term, ...]:
+    """What it takes for the term to be defined, and smooth in the symbols that are `moving`.
+
+    With `needed`, only those without which it has no value.
+    """
+    moving = moving and moving & t.canonical(term).free
+    of = bind(conditions, moving=moving, needed=needed)
     found: list[Term] = []
     if term.op in ("cases", "implies"):
         for part, guard in _guarded(term):
-            found += [c if guard == t.TRUE else t.implies(guard, c) for c in conditions(part, moving)]
+            found += [c if guard == t.TRUE else t.implies(guard, c) for c in of(part)]
     elif term.op == "derivative":
         x, value, point = term.args
-        found += conditions(point, moving)
-        found += [t.substitute(c, {x: point}) for c in conditions(value, moving | {x})]
-        found += [] if _has_rules(term) else [Term("differentiable", term.args)]
+        found += of(point)
+        found += [t.substitute(c, {x: point}) for c in (of(value) if needed else of(value, moving=moving | {x}))]
+        found += [Term("differentiable", term.args)] if needed or not _has_rules(term) else []
     elif term.bound:
-        inside = () if term.op in ("exists", "differentiable") else conditions(term.body, moving - {*term.bound})
-        scarce = [var for var in term.bound if var.op == "index" and at_most(*var.args)]  # its range may be empty
-        found += [t.forall([var for var in term.bound if var in c.free or var in scarce], c) for c in inside]
-        found += [c for arg in term.args[len(term.bound) + 1 :] for c in conditions(arg, moving)]
+        inside = () if term.op in ("exists", "differentiable") else of(term.body, moving=moving - {*term.bound})
+        found += [_throughout(term, c) for c in inside]
+        found += [c for arg in term.args[len(term.bound) + 1 :] for c in of(arg)]
     elif term.op == "pow" and (base := t.unnamed(term.args[0])).op == "norm" and base.data == 2 and _is_even(term):
-        found += conditions(base.args[0], moving)
+        found += of(base.args[0])
     else:
-        found += [c for arg in term.args[: 1 if term.op == "named" else None] for c in conditions(arg, moving)]
-    found += _DEFINED[term.op](term) if term.op in _DEFINED else []
+        first_only = term.op == "named" or (needed and term.op in ("and", "or"))  # the first may settle the matter
+        found += [c for arg in term.args[: 1 if first_only else None] for c in of(arg)]
+    cautious = term.op == "directional" or (term.op == "pow" and not _is_whole(term.args[1]))
+    found += _DEFINED[term.op](term) if term.op in _DEFINED and not (needed and cautious) else []
     found += _SMOOTH[term.op](term) if moving and term.op in _SMOOTH else []
     if term.op == "call":
-        slopes = [partial(term, k) for k, arg in enumerate(term.args) if arg.free & moving]
+        slopes = [partial(term, k) for k, arg in enumerate(term.args) if t.canonical(arg).free & moving]
         found += [Term("differentiable", slope.args) for slope in slopes]
     return tuple({t.canonical(condition): condition for condition in found}.values())
+
+
+def _throughout(binder: Term, condition: Term) -> Term:
+    scarce = [var for var in binder.bound if var.op == "index" and at_most(*var.args)]  # its range may be empty
+    return t.forall([var for var in binder.bound if var in condition.free or var in scarce], condition)
+
+
+def cautions(statement: Term, *, assumed: bool) -> list[Term]:
+    """The conditions that the rules read into what is assumed, or denied, though it can be true without them."""
+    op, args = statement.op, statement.args
+    if op in ("forall", "exists"):
+        return [_throughout(statement, c) for c in cautions(statement.body, assumed=assumed)]
+    if op in ("and", "or", "not", "iff"):
+        ways = {"not": (not assumed,), "iff": (True, False)}.get(op, (assumed,))
+        return [c for arg in args for way in ways for c in cautions(arg, assumed=way)]
+    if op == "implies":
+        later = [t.implies(args[0], c) for c in cautions(args[1], assumed=assumed)]
+        return cautions(args[0], assumed=not assumed) + later
+    if not assumed:
+        return []
+    needed = {t.canonical(c) for c in conditions(statement, needed=True)}
+    return [c for c in conditions(statement) if t.canonical(c) not in needed]
 
 
 def _has_rules(derivative: Term) -> bool:

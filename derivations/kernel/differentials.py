@@ -98,7 +98,7 @@ def differential(term: Term, x: Term, dx: Term) -> Term:
     """The derivative of the term as x moves along dx, wherever `conditions` has it smooth."""
 
     def d(part: Term) -> Term:
-        if x not in part.free or part == x:
+        if x not in t.canonical(part).free or part == x:
             return dx if part == x else t.filled("zeros", part.shape)
         if (plainer := expanded(part)) is not None:
             return d(plainer)

@@ -27,7 +27,8 @@ from derivations.kernel.polynomials import (
     value,
     variables,
 )
-from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signed
+from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, WRAPPERS, Signed
+from derivations.kernel.sums import remembered
 
 LARGEST_POWER = 64
 Factors = list[tuple[Poly, Exponent]]
@@ -212,6 +213,21 @@ class Functions(Signed):
                 fixed = {tuple(f for f in inner if not moves(f[0])): coefficient * factor}
                 parts.append(self.summation(bound, self.multiply(fixed, rule(moved))))
         return total(parts)
+
+    def renewed(self, poly: Poly) -> Poly:
+        """A polynomial that came from outside, with its sums and whatever they may hide in normal form."""
+        return total(
+            scale(self.product([self._renewed(atom, e) for atom, e in monomial]), c) for monomial, c in poly.items()
+        )
+
+    @remembered
+    def _renewed(self, atom: Atom, exponent: Exponent) -> Poly:
+        if atom.kind == "sum":
+            bound, body = self._opened(atom, set(atom.free), {})
+            return self.power(self.summation(bound, self.renewed(body)), exponent)
+        if atom.kind in (*WRAPPERS, "expect"):
+            return self.power(self.rebuilt(atom, (), (self.renewed(atom.args[0]),)), exponent)
+        return self.monomial({atom: exponent})
 
     def rebuilt(self, atom: Atom, indices: tuple[Index, ...], args: tuple[Poly, ...]) -> Poly:
         if atom.kind in _REBUILDERS:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from derivations import terms as t
-from derivations.kernel.certificates import Certificate, Problem, is_affirmative, open_conditions
-from derivations.kernel.conditions import at_most, conditions
+from derivations.kernel.certificates import Certificate, Problem, is_affirmative, is_evident, open_conditions
+from derivations.kernel.conditions import at_most, cautions, conditions
 from derivations.kernel.notation import definition
 from derivations.terms import Claim, Term, TermLike
 
@@ -50,7 +50,7 @@ def _derive(
     # An index that drops out of sight was still taken to have a value, so its range must not be empty.
     before = [*uses, *(part for premise in premises for part in (premise.conclusion, *premise.hypotheses))]
     lost = {var for part in before for var in part.free if var.op == "index" and var != binds}
-    for var in sorted(lost.difference(conclusion.free, *(h.free for h in hypotheses)), key=str):
+    for var in sorted(lost and lost.difference(t.canonical(conclusion).free, *(h.free for h in hypotheses)), key=str):
         hypotheses.update((t.canonical(c), c) for c in at_most(*var.args))
     lemmas = frozenset([lemma] if lemma else []).union(*(premise.lemmas for premise in premises))
     theorem = object.__new__(Theorem)
@@ -120,6 +120,7 @@ def weaken(theorem: Theorem, disjunction: Term) -> Theorem:
 def by_cases(disjunction: Theorem, goal: Term, branches: Sequence[Theorem]) -> Theorem:
     """From p ∨ q, p ⇒ r and q ⇒ r, r. With no alternatives, anything follows from falsity."""
     alternatives = _form(disjunction.conclusion, "or")
+    _need(not _is_random(disjunction.conclusion), "which alternative holds may depend on the outcome")
     _need(len(alternatives) == len(branches), "each alternative needs its branch")
     for alternative, branch in zip(alternatives, branches, strict=True):
         _match(branch, t.implies(alternative, goal))
@@ -142,7 +143,7 @@ def generalise(variable: Term, theorem: Theorem) -> Theorem:
 
 def _keeps_domains(template: Term, variable: Term, value: Term) -> None:
     """xʰ needs x > 0 and x² does not, so a statement about every exponent says nothing of a number."""
-    if not any(var.op == "symbol" for var in value.free):
+    if not any(var.op == "symbol" for var in t.canonical(value).free):
         powers = [part for part in template.walk() if part.op == "pow" and variable in part.args[1].free]
         _need(not any(conditions(power) for power in powers), f"{variable} is an exponent")
 
@@ -183,6 +184,7 @@ def replace(equation: Theorem, hole: Term, template: Term, theorem: Theorem) -> 
     """From a = b and p(a), p(b), where p is the template as a function of the symbol `hole`."""
     before, after = (t.substitute(template, {hole: side}) for side in _form(equation.conclusion, "eq"))
     _match(theorem, before)
+    _need(all(hole not in var.free for var in template.free - {hole}), f"{hole} is the limit of a free index")
     for side in equation.conclusion.args if not is_affirmative(after) else ():
         _keeps_domains(template, hole, side)
     return _derive(after, [equation, theorem], open_conditions(after) if is_affirmative(after) else ())
@@ -219,9 +221,12 @@ LEMMAS: dict[str, Callable[..., Term]] = {}
 
 
 def cite(name: str, *args: Term) -> Theorem:
-    """An instance of a lemma from the table."""
+    """An instance of a lemma from the table, for matrices that have entries."""
     statement = LEMMAS[name](*args)
-    return _derive(statement, adds=_sure(statement), lemma=name)
+    shapes = dict.fromkeys(part.shape for part in statement.walk() if not part.is_statement)
+    sides = [t.from_size(side) for shape in shapes for side in (shape.rows, shape.cols)]
+    filled = [condition for side in sides for condition in at_most(t.as_term(1), side)]
+    return _derive(statement, adds=_sure(statement) + filled, lemma=name)
 
 
 @dataclass(frozen=True)
@@ -238,7 +243,10 @@ def judge(theorem: Theorem, claim: Claim) -> Proof:
     _match(theorem, claim.statement)
     given = {t.canonical(part) for whole in claim.given for part in (whole, *t.conjuncts(whole))}
     allowed = {t.canonical(c) for part in (claim.statement, *claim.given) for c in conditions(part)}
-    left = tuple(hypothesis for hypothesis in theorem.hypotheses if t.canonical(hypothesis) not in given)
+    tacit = cautions(t.all_of(*claim.given), assumed=True)
+    tacit = [c for c in tacit + cautions(claim.statement, assumed=False) if not is_evident(c, claim.given)]
+    allowed.update(map(t.canonical, tacit))
+    left = tuple(h for key, h in {t.canonical(h): h for h in (*theorem.hypotheses, *tacit)}.items() if key not in given)
     for hypothesis in left:
         everywhere = any(part.op == "forall" and part.args[0].op != "index" for part in hypothesis.walk())
         if everywhere or t.canonical(hypothesis) not in allowed:

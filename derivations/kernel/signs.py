@@ -1,7 +1,8 @@
 """What the facts and the form of a polynomial say of its sign, and the factoring that this rests on.
 
 A polynomial may divide by something that can be zero, in a term that another cancels or an indicator switches off:
-Σ from 1 of 1/wₖ is Σ from 0 less 1/w₀. Such a term is a formal one, and nothing here may draw a conclusion from it.
+Σ from 1 of 1/wₖ is Σ from 0 less 1/w₀. Such a polynomial has a value only as a whole: w₀ Σ from 0 of 1/wₖ is 1 where
+w₀ is 0. So nothing here may draw a conclusion from its terms, or take out a factor that can be zero.
 """
 
 from abc import ABC
@@ -56,7 +57,8 @@ class Signed(Sums, ABC):
         """A non-zero polynomial as a number, times powers of atoms, times 1 or a sum with no common factor."""
         rows = [dict(monomial) for monomial in poly]
         lowest = {atom: min(row.get(atom, 0) for row in rows) for atom in sorted({*atoms(poly)})}
-        common = {atom: e for atom, e in lowest.items() if e and self._is_real(atom, e)}
+        formal = any(lowest.values()) and not self.divides_safely(poly)
+        common = {atom: e for atom, e in lowest.items() if e and self._is_real(atom, -1 if formal else e)}
         rest = poly
         if common:
             rest = total(

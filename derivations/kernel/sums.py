@@ -93,6 +93,8 @@ class Sums(ABC):
             if not exponent:
                 continue
             if atom.kind in ("delta", "within", "sign"):
+                if exponent < 0:
+                    raise Unsupported("a division by a sign or an indicator")
                 exponent = 2 - exponent % 2 if atom.kind == "sign" else 1
             elif atom.kind in PERIODS or (atom.kind == "group" and exponent > 0):
                 period = PERIODS.get(atom.kind, 1)

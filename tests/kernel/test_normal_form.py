@@ -171,6 +171,7 @@ RULE_EXAMPLES = {
     "transpose": MOVING.T,
     "vstack": t.vstack(x, x.T * x),
     "hstack": t.hstack(MOVING, x),
+    "vec": t.vec(MOVING),
     "mul": MOVING * x,
     "hadamard": t.hadamard(x, u, x),
     "kron": t.kron(MOVING, x),

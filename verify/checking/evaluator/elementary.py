@@ -1,9 +1,9 @@
 """Functions of scalars: exact where the result is rational, balls elsewhere, and each with its derivative."""
 
+import math
 from collections.abc import Callable
-from math import comb
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from verify.checking.evaluator.arithmetic import (
     HALF,
@@ -175,7 +175,7 @@ def _whole(x: Value, least: int | None = None) -> int:
 def factorial(x: Value) -> Value:
     count = _whole(x, 0)
     check_bits(count * (count.bit_length() - 2))
-    return fmpq(fmpz.fac_ui(count))
+    return fmpq(math.factorial(count))
 
 
 def binomial(x: Value, y: Value) -> Value:
@@ -183,7 +183,7 @@ def binomial(x: Value, y: Value) -> Value:
     if not 0 <= chosen <= count:
         return ZERO
     check_bits(min(count, min(chosen, count - chosen) * count.bit_length()))
-    return fmpq(comb(count, chosen))
+    return fmpq(math.comb(count, chosen))
 
 
 def length(value: Value) -> Value:

@@ -1,0 +1,102 @@
+"""Falsehoods that a plausible kernel would let through, each with the point at which it fails."""
+
+import pytest
+
+from derivations import terms as t
+from derivations.kernel import ProofError, judge, rules
+from derivations.kernel.lemmas import nonsmooth
+from derivations.kernel.polynomials import Atom, Var, constant, single
+from derivations.kernel.rules import assume, certify, specialise
+from derivations.search import prove
+from derivations.terms import Claim, eq, ne
+from verify.checking.evaluator import Truth, evaluate
+
+n = t.size("n")
+a, b, h, x = map(t.scalar, "abhx")
+A, w = t.matrix("A", n, n), t.vector("w", n + 1, origin=0)
+every, later = t.index("k", 0, n), t.index("k", 1, n)
+POINT = {n: 2, w: [0, 1, 2], a: -2, h: 2, x: 0, A: [[0, 0], [0, 0]]}
+
+shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀ Σ from 0 of 1/wₖ
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        # A factor is taken out of what has a value only as a whole.
+        Claim(ne(t.product(every, w[every]), 0), [ne(t.product(later, w[later]), 0)]),
+        Claim(ne(t.product(every, w[every]), 0), [abs(t.product(later, w[later])) > 0]),
+        Claim(ne(w[0], 0), [shifted > 0]),
+        Claim(eq(t.sign(shifted), 0), [eq(w[0], 0)]),
+        Claim(eq(abs(shifted), 0), [eq(w[0], 0)]),
+        # 1/sign(w₀) is sign(w₀) only where it is defined.
+        Claim(eq(t.product(later, t.sign(w[later])), t.sign(w[0]) * t.product(every, t.sign(w[every])))),
+        # What is enough for a value to exist is not needed for it.
+        Claim(eq(x, 1), [eq(t.derivative(abs(x) ** 2, x), 0)]),
+        Claim(t.implies(eq(t.derivative(x * abs(x) ** 2, x), 0), ne(x, 0))),
+        Claim(t.invertible(A), [eq(t.derivative(t.det(A), A), 0)]),
+        Claim(a > 0, [eq(a**h, 4)]),
+        Claim(a > 0, [eq(t.indicator(t.all_of(a > 0, t.log(a) > 0)), 0)]),
+    ],
+    ids=lambda claim: str(claim.statement),
+)
+def test_a_proof_lists_a_condition_that_rules_the_counterexample_out(claim):
+    assert evaluate(t.implies(t.all_of(*claim.given), claim.statement), POINT) is Truth.FALSE
+    if theorem := prove(claim):
+        assert evaluate(t.all_of(*judge(theorem, claim).conditions), POINT) is Truth.FALSE
+
+
+def test_an_assumed_derivative_needs_no_condition_that_the_hypotheses_settle():
+    claim = Claim(eq(t.sqrt(x), 1), [x > 1 / t.as_term(2), eq(t.derivative(x * t.sqrt(x), x), 3 / t.as_term(2))])
+    assert judge(prove(claim), claim).conditions == ()
+
+
+def test_alternatives_about_a_random_value_are_not_cases():
+    coin = t.scalar("c", random=True)
+    assert prove(Claim(eq(t.expect(coin**2), t.expect(coin) ** 2), [t.any_of(eq(coin, 0), eq(coin, 1))])) is None
+    folded = t.cases((coin, coin >= 0), (-coin, coin < 0))
+    assert prove(Claim(eq(t.expect(folded), abs(t.expect(coin))))) is None
+
+
+def test_an_index_that_is_only_shown_still_needs_a_value():
+    k = t.index("k", 2, n)
+    family = t.forall(k, t.named("F", a, k) > 0)
+    with pytest.raises(ProofError):
+        judge(specialise(assume(family), k), Claim(a > 0, [family]))
+
+
+def test_a_variable_that_is_only_shown_makes_no_kink():
+    shown = t.derivative(abs(t.named("F", a, x)), x)
+    assert rules.defined(assume(eq(shown, 0))) == []
+
+
+def test_a_name_does_not_hide_that_an_exponent_is_whole():
+    with pytest.raises(ProofError, match="exponent"):
+        specialise(assume(t.forall(h, t.negation(eq(a**h, a**h)))), t.named("F", 2, b))
+
+
+def test_a_power_needs_an_inverse_only_at_its_negative_exponents():
+    k = t.index("k", -1, n)
+    defined = rules.defined(assume(eq(A**k, A**k)))
+    assert [theorem.conclusion for theorem in defined] == [t.implies(k < 0, t.invertible(A))]
+
+
+def test_an_equation_does_not_turn_one_index_into_another():
+    i, k, hole = (t.index(name, 1, n) for name in "ikz")
+    template = w[t.index("j", 1, hole)] > 0
+    with pytest.raises(ProofError, match="limit"):
+        rules.replace(assume(eq(i, k)), hole, template, assume(t.substitute(template, {hole: i})))
+
+
+def test_a_lemma_says_nothing_of_a_matrix_with_no_entries():
+    assert (t.as_term(1) <= n - 1) in nonsmooth.maximum_norm(t.zeros(n - 1), -1).hypotheses
+
+
+def test_a_multiplier_is_judged_in_its_normal_form_at_every_depth():
+    v, i, j = t.vector("v", n), t.index("i", 1, n), t.index("j", 1, n)
+    inner, outer = (Var(name, 0, Var("$'n'", 1), -1) for name in ("b1.0", "p0"))
+    minus_one = Atom("root", args=(constant(-1),))  # to the power 1 it looks non-negative
+    body = {((minus_one, 1), (Atom("symbol", repr(A.data), ((inner, 0), (outer, 0))), 2)): 1}
+    goal = -t.summation(i, t.summation(j, A[i, j] ** 2 * v[j])) >= 0
+    with pytest.raises(ProofError):
+        certify(goal, [assume(v >= 0)], [{1: single(Atom("sum", args=(body,), bound=(inner,)))}])
