@@ -1,13 +1,18 @@
-"""An early answer to an edit is exactly what the whole document then gives."""
+"""A check after an edit gives exactly what a first check gives, and judges little more than the edit."""
 
+import json
 from pathlib import Path
+from random import Random
 
 import pytest
+from random_edits import edited, told
 
 from verify.checking.document import check_document
-from verify.checking.document.resuming import recheck
-from verify.reading.files import read_document
-from verify.reporting.run import locate
+from verify.checking.document.carrying import Carrier, Move, Outline, Tick, UnportableError
+from verify.checking.document.observing import Observer, write
+from verify.checking.document.resuming import Memory, recheck
+from verify.reading.document import Span
+from verify.reading.files import read_text
 
 NOTES = r"""# Squares
 
@@ -24,61 +29,130 @@ $$f(x + 1) = x^2 + 2x + 1$$
 Now define $f(x) = x^3$. Then
 
 $$f(2x) = 8 x^3$$
+
+$$f(3x) = 9 x^3$$
 """
-EXAMPLE = (Path(__file__).parents[2] / "examples/ridge.md").read_text("utf-8")
+ROOT = Path(__file__).parents[2]
+EXAMPLE = (ROOT / "examples/ridge.md").read_text("utf-8")
+CASES = sorted((ROOT / "tests/cases").glob("i*/*.right.md"))
 
 
-def told(results):
-    return [(locate(r.place), locate(r.place, blame=True), r.outcome, r.reading, r.fix) for r in results]
+class Author:
+    def __init__(self, text, kind="markdown"):
+        self.memory, self.kind = Memory(), kind
+        assert self.save(text) == []
+
+    def save(self, text):
+        """Gives the verdicts of the early answer."""
+        early = []
+        results = told(recheck(read_text(text, self.kind), self.memory, early.extend, lambda: None))
+        assert results == told(check_document(read_text(text, self.kind))), text
+        assert all(each in results for each in told(early))
+        return [result.outcome.verdict for result in early]
 
 
-@pytest.fixture
-def edit(tmp_path):
-    """Gives the early answers, each with the number of passages that the new walk had begun by then."""
-
-    def read(text):
-        (tmp_path / "a.md").write_text(text, "utf-8")
-        return read_document(str(tmp_path / "a.md"))
-
-    def run(before, *afters):
-        trail = recheck(read(before), None, pytest.fail, lambda: None)[1]
-        answers, begun = [], []
-        for after in afters:
-            document, count = read(after), len(answers)
-            begun.clear()
-            results, _ = recheck(document, trail, lambda r: answers.append((r, len(begun))), lambda: begun.append(1))
-            assert told(results) == told(check_document(document))
-            assert all(each in told(results) for early, _ in answers[count:] for each in told(early))
-        return [([result.outcome.verdict for result in early], waited) for early, waited in answers]
-
-    return run
+def test_an_edited_step_is_answered_with_the_definitions_of_its_place():
+    author = Author(NOTES)
+    assert author.save(NOTES.replace("2x + 1", "3x + 1")) == ["refuted"]
+    assert author.save(NOTES.replace("2x + 1", "1 + 2x")) == ["proved"]
+    assert author.memory.worked <= 2
 
 
-def test_an_edited_step_is_answered_before_the_walk_with_the_definitions_of_its_place(edit):
-    slip, reordered = NOTES.replace("2x + 1", "3x + 1"), NOTES.replace("2x + 1", "1 + 2x")
-    assert edit(NOTES, slip, reordered) == [(["refuted"], 0), (["proved"], 0)]
+@pytest.mark.parametrize("opening", ["\n\n", "Some words.\n\n", "# A heading\n\n"])
+def test_what_only_moved_is_not_judged_again_yet_is_cited_and_repaired_where_it_stands(opening):
+    author = Author(NOTES)
+    assert author.save(opening + NOTES) == []
+    assert author.memory.worked == 0
 
 
-def test_lines_that_only_moved_are_not_answered_but_are_cited_where_they_now_stand(edit):
-    assert edit(NOTES, NOTES, "\n\n" + NOTES) == []
-    assert edit(NOTES, "\n\n" + NOTES.replace("2x + 1", "3x + 1")) == [(["refuted"], 0)]
+def test_a_new_symbol_leaves_the_formulas_above_it_alone():
+    author = Author(NOTES)
+    assert author.save(NOTES.replace("f(3x) = 9 x^3", "f(3z_i) = 27 z_i^3")) == ["proved"]
+    assert author.memory.worked == 1
 
 
-def test_an_edit_to_the_notation_of_the_document_waits_for_the_walk(edit):
-    [(verdicts, waited)] = edit(NOTES, NOTES.replace("f(2x) = 8 x^3", "f(2z) = 8 z^3"))
-    assert verdicts == ["proved"]
-    assert waited > 0
+def test_undoing_an_edit_judges_nothing():
+    author = Author(NOTES)
+    author.save(NOTES.replace("x^3$.", "x^4$."))
+    author.save(NOTES)
+    assert author.memory.worked == 0
 
 
-def test_emptying_and_filling_a_document(edit):
-    assert edit(NOTES, "") == []
-    assert "proved" in edit("", NOTES)[0][0]
+def test_notation_further_down_changes_the_formulas_above():
+    text = "Let $A, B \\in \\mathbb{R}^{n \\times n}$.\n\n$$(AB)' = B'A'$$\n\n"
+    longer = text + "Let $G = X'X$."
+    before, after = (check_document(read_text(each))[1].outcome for each in (text, longer))
+    assert before != after
+    Author(text).save(longer)
 
 
-def test_mending_the_example_and_spoiling_its_definition(edit):
-    mended = EXAMPLE.replace(r"\frac{1}{m} \theta", r"\frac{\lambda}{m} \theta")
-    spoilt = mended.replace(r"\frac{1}{2m}", r"\frac{3}{2m}")
-    assert [(verdicts[-1], waited) for verdicts, waited in edit(EXAMPLE, mended, spoilt)] == [
-        ("proved", 0),
-        ("refuted", 0),
-    ]
+def test_the_authors_own_line_number_stays_as_written():
+    text = "Define $f(x) = x^2$.\n\n$$f(x) = x^2 + 1[\\text{line 1 holds}]$$"
+    Author(text).save("\n\n" + text)
+
+
+def test_emptying_and_filling_a_document():
+    author = Author(NOTES)
+    assert author.save("") == []
+    assert "proved" in author.save(NOTES)
+
+
+def test_mending_the_example_and_spoiling_its_definition():
+    author, mended = Author(EXAMPLE), EXAMPLE.replace(r"\frac{1}{m} \theta", r"\frac{\lambda}{m} \theta")
+    assert author.save(mended)[-1] == "proved"
+    assert author.save(mended.replace(r"\frac{1}{2m}", r"\frac{3}{2m}")) == ["assumed"]
+
+
+def test_an_abandoned_check_keeps_its_work():
+    memory, turns = Memory(), iter(range(8))
+    with pytest.raises(StopIteration):
+        recheck(read_text(NOTES), memory, pytest.fail, lambda: next(turns))
+    done = memory.worked
+    assert told(recheck(read_text(NOTES), memory, pytest.fail, lambda: None)) == told(check_document(read_text(NOTES)))
+    assert (done > 0, done + memory.worked) == (True, 7)
+
+
+def notebook(lines):
+    cells = "\n".join(lines).split("\n\n")
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": cell} for cell in cells]})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_verdict_is_stale_after_random_edits(seed):
+    random, (kind, saved) = Random(seed), [("markdown", "\n".join), ("notebook", notebook)][seed % 2]
+    lines = "\n".join([EXAMPLE, *(case.read_text("utf-8") for case in random.sample(CASES, 3))]).split("\n")
+    author, versions, worked = Author(saved(lines), kind), [lines], []
+    first = author.memory.worked
+    for _ in range(10):
+        versions.append(edited(random.choice(versions[-3:]), random))
+        author.save(saved(versions[-1]))
+        worked.append(author.memory.worked)
+    assert sum(worked) < first * len(worked) / 2
+
+
+def test_a_stand_in_holds_back_its_writes_and_notes_only_what_was_read():
+    state = {"lists": {"a": [1], "b": [2], "c": [3]}, "sets": {"s": {1, 2}}}
+    expected, observer = Carrier().carried(state), Observer(state)
+    for each in expected, observer.view:
+        each["lists"]["b"].append(4)
+        each["lists"]["a"] = each["lists"].pop("a")
+        each["sets"]["s"] |= {3}
+        assert 1 in each["sets"]["s"]
+    assert state["lists"]["b"] == [2]
+    assert {cell for cell, whole in observer.reads.items() if whole} == {
+        ("lists", "a"),
+        ("lists", "b"),
+        ("sets", "s", 1),
+    }
+    for cell, value in list(observer.view.writes()):
+        write(state, cell, value)
+    assert (state, list(state["lists"])) == (expected, ["b", "c", "a"])
+
+
+def test_a_value_is_carried_to_other_lines_and_counts():
+    old, new = Outline(), Outline()
+    value, moved = ["as on line 3", Tick("displays", 2), 2], ["as on line 12", Tick("displays", 5), 2]
+    assert old.of(value) == new.of(moved)
+    assert Move(old.marks, new.marks).carried(value) == moved
+    with pytest.raises(UnportableError):
+        Move(old.marks, new.marks).carried(Span(3, 4))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import watchfiles
 
-from verify.checking.document.resuming import Trail, recheck
+from verify.checking.document.resuming import Memory, recheck
 from verify.cli.discovery import Job
 from verify.cli.errors import UsageError
 from verify.cli.running import belongs, check_file
@@ -21,7 +21,7 @@ from verify.results import Result
 
 Stamp = tuple[int, int, int, int] | None
 
-_MOST_TRAILS = 8  # documents whose walks are kept, the last to be checked
+_MOST_MEMORIES = 8  # documents whose traces are kept, the last to be checked
 _SETTLE_MS = 25  # an editor's save is several events
 _POLL_MS = 200  # included files may lie outside the watched folders
 
@@ -55,7 +55,7 @@ class _Watcher:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.known: dict[str, _Known] = {}
-        self.trails: dict[str, Trail] = {}
+        self.memories: dict[str, Memory] = {}
         self.problem = ""
         self.unfinished = False  # the screen holds no whole report
 
@@ -94,7 +94,7 @@ class _Watcher:
         self.unfinished = True
         try:
             for job in jobs:
-                if job.path not in self.known and job.path in self.trails:
+                if job.path not in self.known and job.path in self.memories:
                     self.known[job.path] = self._check(job, before.get(job.path), is_edit=True)
         except _Overtaken:
             return
@@ -126,10 +126,9 @@ class _Watcher:
             self._answer(job, results)
 
         def check(document: Document) -> list[Result]:
-            results, trail = recheck(document, self.trails.get(job.path), answer, pause)
-            others = [entry for entry in self.trails.items() if entry[0] != job.path]
-            self.trails = dict([*others, (job.path, trail)][-_MOST_TRAILS:])
-            return results
+            memory = self.memories.pop(job.path, None) or Memory()
+            self.memories = dict([*self.memories.items(), (job.path, memory)][-_MOST_MEMORIES:])
+            return recheck(document, memory, answer, pause)
 
         part = check_file(job, check)
         return _Known(job, _stamps(part.includes) | stamps, part)

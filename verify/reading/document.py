@@ -52,6 +52,24 @@ class Formula:
     tokens: tuple[Token, ...]
     problem: str | None = None  # why it has no tokens: a limit that was passed, a macro that cannot expand
 
+    @property
+    def text(self) -> str:
+        return self.source.text[self.span.start : self.span.end]
+
+    @cached_property
+    def extent(self) -> Span:
+        """Its span, with the calls of any macros that open or close it."""
+        spans = [self.span, *(token.span for token in self.tokens)]
+        return Span(min(span.start for span in spans), max(span.end for span in spans))
+
+    @cached_property
+    def content(self) -> str:
+        """The same for two formulas that differ only in where they stand."""
+        start, end = self.extent
+        tokens = [(text, span.start - start, span.end - start, expanded) for text, span, expanded in self.tokens]
+        text = self.source.text[max(start - 1, 0) : end + 1]  # a repair keeps a letter from running into its neighbour
+        return repr((text, self.span.start - start, self.span.end - start, self.display, self.problem, tokens))
+
 
 @dataclass(frozen=True)
 class Prose:

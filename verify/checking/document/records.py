@@ -234,7 +234,7 @@ def imposed(context: Context, step: Step, *, root: bool = True) -> None:
     variables = (
         variables_of(context, step.head if has_derivative(step.head) else step.right) if step.differentiates else ()
     )
-    group = 0 if variables else step.formula.span.start + 1
+    group = 0 if variables else step.formula.text
     if variables:
         names = context.names(*variables)
         context.equations = [
@@ -278,7 +278,7 @@ def derived(context: Context, step: Step, finding: Finding) -> None:
         and (finding.premises.substituting or any(not equation.constraint for equation in finding.premises.equations))
     ):
         context.impose(
-            Equation(step.left, step.right, f"the equation on {step.where}", step.formula.span.start + 1, root=False)
+            Equation(step.left, step.right, f"the equation on {step.where}", step.formula.text, root=False)
         )
 
 

@@ -1,26 +1,29 @@
 """The walk through a document. Each heading, directive, sentence and link leaves its mark on the context."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
+from verify.checking.document.carrying import Cut
 from verify.checking.document.chains import Chains
 from verify.reading.context.listening import hear
 from verify.reading.context.state import Context
 from verify.reading.context.survey import context_for
-from verify.reading.document import Directive, Document, Heading
+from verify.reading.document import Directive, Document, Heading, Source
 from verify.reading.notation.rewriting import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.sentences import Passage, Sentence, passages
 from verify.reading.prose.settings import Setting, reading_order, setting_of
-from verify.reading.syntax.tree import (
-    Parsed,
-)
+from verify.reading.syntax.tree import Parsed
 from verify.results import Result, Verdict
 
 __all__ = ["Walk", "check_document", "context_for"]
 
 _FOR_THE_NEXT_FORMULA = ("assume", "assert", "ignore")
+_SURVEYED = ("alphabet", "usage", "valued", "evidence")
+
+Returned = TypeVar("Returned")
 
 
 @dataclass
@@ -30,6 +33,11 @@ class Walk:
     directed: str = ""  # the verb that waits for the next formula
     section_setting: str = ""  # "ignore" or "denied", until the next heading
     chains: Chains = field(default_factory=Chains)
+    source: Source | None = None  # the file or cell of the last sentence with a formula
+
+    def perform(self, work: Callable[..., Returned], *inputs: Any) -> Returned:
+        """A piece of work, which depends on the context, the chains and its inputs alone."""
+        return work(self.context, self.chains, *inputs)
 
     def take(self, run: Iterable[Passage]) -> list[Result]:
         """Walk on through these passages, and give their results."""
@@ -72,27 +80,48 @@ class Walk:
 
     def sentence(self, sentence: Sentence, verb: str = "") -> None:
         places = sentence.places
-        settings = {place: self._setting(sentence, place, verb) for place in places}
-        if self.section_setting != "ignore":
-            hear(self.context, sentence, settings)
+        for parsed in sentence.formulas[:1]:
+            self._enter(parsed.formula.source)
+        settings = self.perform(_listen, sentence, verb, self.section_setting)
         first = next((place for place, parsed in zip(places, sentence.formulas, strict=True) if parsed.links), None)
         if self.directed and first is not None and not verb:
             settings[first], self.directed = replace(settings[first], directed=self.directed), ""
         found = {
-            at: self.chains.formula(self.context, sentence.formulas[at], settings[places[at]])
-            for at in reading_order(sentence)
+            at: self.perform(_judge, sentence.formulas[at], settings[places[at]]) for at in reading_order(sentence)
         }
         self.results += [result for at in sorted(found) for result in found[at]]
         if sentence.ends_paragraph and not verb:
             self.context.end_paragraph()
 
-    def _setting(self, sentence: Sentence, place: int, verb: str) -> Setting:
-        if verb:
-            return Setting(Cue.DERIVE if verb == "assert" else Cue.DEFINE, directed=verb)
-        setting = setting_of(sentence, place)
-        if self.section_setting == "ignore":
-            return replace(setting, directed="ignore")
-        return replace(setting, denied=True) if self.section_setting else setting
+    def _enter(self, source: Source) -> None:
+        """Spans from another file or cell must not be taken for places in this one."""
+        if self.source not in (None, source):
+            surveyed = {name: getattr(self.context, name) for name in _SURVEYED}
+            learnt = {name: value for name, value in vars(self.context).items() if name not in surveyed}
+            learnt, self.chains = Cut().carried((learnt, self.chains))
+            self.context = Context(**surveyed, **learnt)
+        self.source = source
+
+
+def _listen(context: Context, _: Chains, sentence: Sentence, verb: str, section: str) -> dict[int, Setting]:
+    """Gives the setting of each formula, by its place."""
+    settings = {place: _setting(sentence, place, verb, section) for place in sentence.places}
+    if section != "ignore":
+        hear(context, sentence, settings)
+    return settings
+
+
+def _judge(context: Context, chains: Chains, parsed: Parsed, setting: Setting) -> list[Result]:
+    return chains.formula(context, parsed, setting)
+
+
+def _setting(sentence: Sentence, place: int, verb: str, section: str) -> Setting:
+    if verb:
+        return Setting(Cue.DERIVE if verb == "assert" else Cue.DEFINE, directed=verb)
+    setting = setting_of(sentence, place)
+    if section == "ignore":
+        return replace(setting, directed="ignore")
+    return replace(setting, denied=True) if section else setting
 
 
 def check_document(document: Document) -> list[Result]:

@@ -12,6 +12,8 @@ from verify.reading.syntax.tree import Case, Node, Product
 CANDIDATES = 8  # definitions kept for one name
 FRESH = 8  # displayed formulas after which a symbol may be in use for something else
 REMEMBERED = 60  # hypotheses, and likewise equations, kept in all
+# What a formula does not show by itself, so that saying it of a defined name restricts the symbols in the definition.
+_RESTRICTING = ("invertible", "definite", "rank", "symmetric", "positive", "negative", "non-zero", "convex", "diagonal")
 
 
 class Life(Enum):
@@ -64,11 +66,17 @@ class Tie:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """A relation, or the named property of a subject."""
+    """A relation, or the named property of a subject, or of a `part` of it such as its "rows"."""
 
     subject: Node
     property: str = ""
     life: Life = Life.STANDING
+    details: tuple[Node, ...] = ()  # the A and the λ of "an eigenvector of A with eigenvalue λ"
+    part: str = ""
+    section: int = field(default=0, compare=False)
+
+    def nodes(self) -> tuple[Node, ...]:
+        return self.subject, *self.details
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ class Equation:
     left: Node
     right: Node
     told: str  # how a result speaks of it
-    group: int
+    group: Hashable
     root: bool = True  # it was imposed, not derived
     life: Life = Life.STANDING
     constraint: bool = False  # it restricts its symbols for good, as QᵀQ = I does
@@ -140,6 +148,10 @@ class Context:
     oblong: set[Ident] = field(default_factory=set)  # matrices that have been used with unequal sides
     misshapen: set[Ident] = field(default_factory=set)  # names already blamed for their shapes in this section
     unread: dict[Ident, str] = field(default_factory=dict)  # names of which something was said, and where
+    nouns: dict[str, Node] = field(default_factory=dict)  # the symbols that "the weights" and the like stand for
+    topic: Node | None = None  # what "it" or "they" would stand for
+    families: list[Node] = field(default_factory=list)  # the last that the prose named, as xᵢ
+    adrift: str = ""  # a property that this paragraph gave to something which was not identified
     evidence: dict[Node, Evidence] = field(default_factory=dict)
 
     @property
@@ -180,20 +192,30 @@ class Context:
     def define(self, definition: Definition) -> None:
         self.serial += 1
         definition.serial, definition.made = self.serial, self.displays
+        if not definition.solved and definition.noise is None:
+            self._supersede(definition.form.ident.plain)
         older = self.definitions.get(definition.form.ident.plain, [])
         self.definitions[definition.form.ident.plain] = [definition, *older[: CANDIDATES - 1]]
+
+    def _supersede(self, name: Ident) -> None:
+        """In "the centred data z = …" the words only describe the formula, which must speak for itself."""
+        self.hypotheses = [
+            h
+            for h in self.hypotheses
+            if not h.property or any(word in h.property for word in _RESTRICTING) or self.names(h.subject) != {name}
+        ]
 
     def forget(self, ident: Ident) -> None:
         """The name now stands for something new."""
         name = ident.plain
         for noise in {d.noise for d in self.definitions.pop(name, []) if d.noise is not None}:
             self.definitions.pop(noise, None)
-        self.moments = [h for h in self.moments if name not in self.names(h.subject)]
+        self.moments = [h for h in self.moments if name not in self.names(*h.nodes())]
         self.slopes = [slope for slope in self.slopes if name not in self.names(slope.value)]
         self.oblong.discard(name)
         self.together.pop(word(name), None)
         self.habits.pop(("kind", Key(ident)), None)
-        self.hypotheses = [h for h in self.hypotheses if name not in self.names(h.subject)]
+        self.hypotheses = [h for h in self.hypotheses if name not in self.names(*h.nodes())]
         self.equations = [e for e in self.equations if name not in self.names(e.left, e.right)]
         self.unread.pop(name, None)
 
@@ -233,9 +255,10 @@ class Context:
         self.variables = [variable, *(older for older in self.variables[:8] if older != variable)]
 
     def lapse(self, life: Life) -> None:
-        for hypothesis in self.hypotheses:
+        for hypothesis in (*self.hypotheses, *self.moments):
             if hypothesis.life is life:
                 self.note_unread(self.names(hypothesis.subject), "an earlier case")
+        self.moments = [h for h in self.moments if h.life is not life]
         ended = [h for h in self.hypotheses if h.life is life], [e for e in self.equations if e.life is life]
         if any(ended):
             self.lapsed = ended
@@ -248,7 +271,7 @@ class Context:
         self.equations = [*self.equations, *(e for e in self.lapsed[1] if e not in self.equations)]
 
     def end_paragraph(self) -> None:
-        self.qualifiers = {}
+        self.qualifiers, self.adrift = {}, ""
         self.lapse(Life.PASSING)
 
     def end_section(self) -> None:
@@ -259,3 +282,4 @@ class Context:
         self.lapsed = [], []
         self.equations = [equation for equation in self.equations if equation.constraint or equation.variables]
         self.conventions -= {"einstein"}
+        self.topic = None

@@ -1,13 +1,14 @@
 """A document as a run of sentences, each with its formulas in place."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
-from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, DISPLAY, INLINE, TRAILING
-from verify.reading.syntax import parse
-from verify.reading.syntax.tree import Parsed
+from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, TRAILING, TURNING
+from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
+from verify.reading.syntax import parse, spell
+from verify.reading.syntax.tree import Group, Number, Parsed, Product, Sum
 
 _LONGEST = 40  # formulas in one sentence; a longer run is cut, which keeps the work linear
 _QUESTIONS = 12  # sentences and list items that a question is taken to cover
@@ -15,6 +16,10 @@ _PLACEHOLDERS = re.compile("[\ue000-\ue003]")
 _ENDS = re.compile(
     r"(\n\n|[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bi\.i\.d)[.!?](?=\s|$))"
 )
+_SPACES = re.compile(r"\s+")
+_BESIDE_CHINESE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) | (?=[\u3000-\u9fff\uff00-\uffef])")
+_SMALL_VALUES = {"0": "0", "1": "1", "+1": "1", "-1": "−", r"\pm1": "±", r"\{0,1\}": "⊙", r"\{\pm1\}": "±"}
+_SMALL_VALUES |= dict.fromkeys((r"\{-1,1\}", r"\{-1,+1\}", r"\{+1,-1\}", r"\{1,-1\}"), "±")
 _LEADS_ON = re.compile(r"[\s,]*(?:[a-z]|[,，])")
 
 
@@ -24,11 +29,12 @@ class Sentence:
 
     text: str = ""
     formulas: list[Parsed] = field(default_factory=list)
+    plain: str = ""  # the text, with a mark of its own for a formula that is a shape, or 0, 1 or the like
     starts_paragraph: bool = False
     ends_paragraph: bool = False
-    before: str = ""  # the sentences that lead up to it
+    earlier: tuple[str, ...] = ()  # the plain text of the sentences that lead up to it
     asked: bool = False  # an earlier sentence of its section asks which formulas are true
-    after: str = ""  # the next two
+    later: tuple[str, ...] = ()  # and of the next two
 
     @property
     def places(self) -> list[int]:
@@ -38,17 +44,47 @@ class Sentence:
 Passage = Sentence | Heading | Directive
 
 
+def _mark(parsed: Parsed) -> str:
+    body = parsed.statements[0].body if len(parsed.statements) == 1 else None
+    if parsed.formula.display:
+        return DISPLAY
+    if isinstance(body, Product) and body.operators == ("times",):
+        return SHAPE
+    small = isinstance(body, Number | Sum | Group) and len(parsed.formula.tokens) < 16
+    return _SMALL_VALUES.get(spell(body).replace(" ", ""), INLINE) if small and body else INLINE
+
+
+def _finished(sentence: Sentence) -> Iterator[Sentence]:
+    """With its spaces tidied, and cut where it turns to another case: "… in general, and 2Ax if A is symmetric"."""
+    text = _BESIDE_CHINESE.sub("", _SPACES.sub(" ", sentence.text))
+    formulas, starts = sentence.formulas, sentence.starts_paragraph
+    for turn in TURNING.finditer(text) if len(formulas) > 1 else ():
+        at = len(text) - len(turn.string) + turn.start()
+        count = len(_PLACEHOLDERS.findall(text, 0, at))
+        turns = formulas[count:] and CONDITIONAL.search(text[at:]) and not CONDITIONAL.search(text[:at])
+        if turns and any(parsed.links for parsed in formulas[:count]):
+            yield _sentence(text[:at], formulas[:count], starts=starts)
+            text, formulas, starts = text[at:], formulas[count:], False
+    yield _sentence(text, formulas, starts=starts)
+
+
+def _sentence(text: str, formulas: list[Parsed], *, starts: bool) -> Sentence:
+    marks = map(_mark, formulas)
+    return Sentence(text, formulas, _PLACEHOLDERS.sub(lambda _: next(marks), text), starts)
+
+
 class _Cutter:
     """A blank line beside a displayed formula ends nothing: the formula belongs to the words around it."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser: Callable[[Formula], Parsed]) -> None:
+        self.parser = parser
         self.passages: list[Passage] = []
         self.current = Sentence(starts_paragraph=True)
         self.broken = False  # a blank line has been seen, and what follows will show what it ends
 
     def cut(self, *, paragraph: bool) -> None:
         if self.current.text.strip():
-            self.passages.append(self.current)
+            self.passages += _finished(self.current)
             self.current = Sentence()
         if paragraph:
             self.current.starts_paragraph = True
@@ -72,8 +108,8 @@ class _Cutter:
     def _before_words(self, words: str) -> None:
         text = self.current.text.rstrip()
         if text.rstrip(".。").endswith(DISPLAY):
-            belongs = AFTERTHOUGHT.match(words) or (
-                text.endswith(DISPLAY) and (TRAILING.match(words) or _LEADS_ON.match(words))
+            belongs = AFTERTHOUGHT.search(words) or (
+                text.endswith(DISPLAY) and (TRAILING.search(words) or _LEADS_ON.match(words))
             )
             if not belongs:
                 self.cut(paragraph=self.broken and words.lstrip()[:1].isupper())
@@ -91,11 +127,11 @@ class _Cutter:
             self.cut(paragraph=False)
         self.broken = False
         self.current.text += DISPLAY if formula.display else INLINE
-        self.current.formulas.append(parse(formula))
+        self.current.formulas.append(self.parser(formula))
 
 
-def passages(blocks: Iterable[Block]) -> list[Passage]:
-    cutter = _Cutter()
+def passages(blocks: Iterable[Block], parser: Callable[[Formula], Parsed] = parse) -> list[Passage]:
+    cutter = _Cutter(parser)
     for block in blocks:
         if isinstance(block, Prose):
             cutter.add_words(block.text)
@@ -110,8 +146,8 @@ def passages(blocks: Iterable[Block]) -> list[Passage]:
         for at, sentence in enumerate(run):
             asked = at if ASKING.search(sentence.text) else asked
             sentence.asked = asked is not None and at - asked <= _QUESTIONS
-            sentence.before = " ".join(other.text[-400:] for other in run[max(at - 3, 0) : at])
-            sentence.after = " ".join(other.text[:400] for other in run[at + 1 : at + 3])
+            sentence.earlier = tuple(other.plain for other in run[max(at - 3, 0) : at])
+            sentence.later = tuple(other.plain for other in run[at + 1 : at + 3])
     return cutter.passages
 
 
