@@ -181,7 +181,6 @@ def test_definitions_that_double_are_cut_off(results):
 @pytest.mark.parametrize(
     "text",
     [
-        r"Let $(\lambda, v)$ be an eigenpair of $A$. Then $$(A + cI) v = (\lambda + c) v.$$",
         r"Let $P$ be the matrix that projects onto a plane. Then $$y^T P^T P y = y^T P y.$$",
         r"The ratio is maximised when $$(w^T A w) B w = (w^T B w) A w.$$",
         r"Someone wrote $$\frac{d}{dt} e^{2t} = e^{2t}$$ and forgot the chain rule.",

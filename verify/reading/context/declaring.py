@@ -6,15 +6,28 @@ from dataclasses import replace
 from verify.reading.context.state import Context, Declaration, Hypothesis, Life, Tie
 from verify.reading.notation.dots import Run, run
 from verify.reading.notation.kinds import Kind, called
-from verify.reading.notation.names import Key
-from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, unwrapped
+from verify.reading.notation.names import Ident, Key
+from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, replaced, unwrapped
+from verify.reading.notation.rewriting import name as named
 from verify.reading.prose.remarks import Remark
 from verify.reading.syntax.tree import Chain, Group, Items, Mark, Name, Node, Number, Product, Script, Sum
 
 _KINDS = {"matrix": Kind.MATRIX, "square": Kind.MATRIX, "column": Kind.COLUMN, "vector": Kind.COLUMN}
 _KINDS |= {"row": Kind.ROW, "scalar": Kind.SCALAR, "count": Kind.SCALAR}
 _SPECIALS = ("identity", "ones", "unit", "sigmoid", "random", "function", "count")
-_OF_MATRICES = ("symmetric", "definite", "triangular", "diagonal", "rank", "idempotent", "projection")
+_OF_MATRICES = (
+    "symmetric",
+    "definite",
+    "triangular",
+    "diagonal",
+    "rank",
+    "idempotent",
+    "projection",
+    "stochastic",
+    "involutory",
+    "traceless",
+    "intercept",
+)
 
 
 def space(node: Node) -> tuple[Declaration, str] | None:
@@ -114,7 +127,13 @@ def introduce(context: Context, subject: Node) -> None:
     """ "Let A be …" ends what A meant. A hypothesis from the same section may still be intended."""
     for key, _ in _subjects(context, subject):
         name, old = key.ident.plain, context.declarations.pop(key, None)
-        if not key.pattern:
+        if key.pattern:
+            context.hypotheses = [
+                h
+                for h in context.hypotheses
+                if not h.property or h.section == context.section or name not in context.names(h.subject)
+            ]
+        else:
             restricted = any(name in context.names(hypothesis.subject) for hypothesis in context.hypotheses)
             scalars = [d for d in context.definitions.get(name, []) if d.kind is Kind.SCALAR and not d.form.ident.bold]
             context.forget(name)
@@ -157,26 +176,37 @@ def attribute(context: Context, subject: Node, name: str, life: Life = Life.STAN
             if name != "function" or key.ident.plain not in context.specials:
                 context.specials[key.ident.plain] = name
     elif name not in _KINDS:
-        for item in _members(subject):
+        for item in members(subject):
             form = context.alphabet.form(item)
             if form is not None and context.declared(form.key) is None and any(word in name for word in _OF_MATRICES):
                 declare(context, item, Declaration(Kind.MATRIX))
-            context.suppose(Hypothesis(item, name, life))
+            context.suppose(Hypothesis(item, name, life, section=context.section))
 
 
-def _members(subject: Node) -> tuple[Node, ...]:
+def members(subject: Node) -> tuple[Node, ...]:
     items = listed(subject)
     pattern = run(items) if any(map(is_dots, items)) else None
-    return (pattern.template,) if pattern else tuple(item for item in items if not is_dots(item))
+    return (
+        (replaced(pattern.template, {pattern.index: named("i")}),)
+        if pattern
+        else tuple(item for item in items if not is_dots(item))
+    )
 
 
-def take(context: Context, remark: Remark, life: Life | None, where: str) -> None:
-    """A property of a defined name or an expression is a hypothesis only if `life` says that it is supposed."""
-    subject, name = remark.subject, remark.attribute
-    if name == "described":
-        context.note_unread({key.ident.plain for key, _ in _subjects(context, subject)}, where)
-    elif name in ("shape", "length"):
-        if (found := dimensions(remark.detail)) is not None and remark.detail is not None:
+def names_in(context: Context, subject: Node) -> set[Ident]:
+    """Those that a list is made of. An expression has none."""
+    return {key.ident.plain for key, _ in _subjects(context, subject)}
+
+
+def is_kind(word: str) -> bool:
+    """Whether an attribute is taken here, as it says what a symbol is and restricts no values."""
+    return word in (*_KINDS, *_SPECIALS, "shape", "length", "rows", "columns", "entries")
+
+
+def take(context: Context, remark: Remark, subject: Node) -> None:
+    name = remark.attribute
+    if name in ("shape", "length"):
+        if (found := dimensions(remark.details[0])) is not None and not remark.part:
             kinds = {getattr(context.declared(key), "kind", None) for key, _ in _subjects(context, subject)}
             if name == "length" and Kind.ROW in kinds:
                 found = Declaration(Kind.ROW, None, found.rows)
@@ -184,14 +214,9 @@ def take(context: Context, remark: Remark, life: Life | None, where: str) -> Non
                 found = Declaration(Kind.MATRIX, found.rows, found.rows)
             declare(context, subject, found)
     elif name in ("rows", "columns", "entries"):
-        _take_parts(context, remark)
-    elif name in _KINDS or name in _SPECIALS or life is not None or _is_free(context, subject):
-        attribute(context, subject, name, life or Life.STANDING)
-
-
-def _is_free(context: Context, subject: Node) -> bool:
-    forms = [context.alphabet.form(item) for item in _members(subject)]
-    return all(form is not None and not context.definitions.get(form.ident.plain) for form in forms)
+        _take_parts(context, remark, subject)
+    elif not remark.part or name == "random":
+        attribute(context, subject, name)
 
 
 def untransposed(context: Context, node: Node) -> tuple[Node, bool]:
@@ -202,9 +227,9 @@ def untransposed(context: Context, node: Node) -> tuple[Node, bool]:
     return node, False
 
 
-def _take_parts(context: Context, remark: Remark) -> None:
+def _take_parts(context: Context, remark: Remark, subject: Node) -> None:
     members, wholes = [], []
-    for item in listed(remark.subject):
+    for item in listed(subject):
         for key, pattern in _subjects(context, untransposed(context, item)[0]):
             members += [(key, pattern, item)] if key.is_family else []
             wholes += [key] if not key.pattern and not context.alphabet.is_index(item) else []
@@ -218,7 +243,7 @@ def _take_parts(context: Context, remark: Remark) -> None:
     members = [member for member in members if member[0].pattern.count("•") == 1]
     if holder is not None and members and members[0][0].ident.letter.lower() in (holder.letter.lower(), "x", "X"):
         tie(context, members[0][0], Tie(holder, remark.attribute == "columns"), Kind.COLUMN)
-    elif holder is not None and remark.detail is not None:
+    elif holder is not None and remark.details:
         context.habits["lines", holder.plain] = remark.attribute
 
 

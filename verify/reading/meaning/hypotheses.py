@@ -1,118 +1,21 @@
 """The hypotheses of a reading: what the context says about the symbols that the link uses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from derivations.terms import (
-    ShapeError,
-    Term,
-    all_of,
-    any_of,
-    as_size,
-    definite,
-    eq,
-    filled,
-    forall,
-    from_size,
-    full_column_rank,
-    implies,
-    invertible,
-    ne,
-    semidefinite,
-    symmetric,
-)
+from derivations.terms import TRUE, ShapeError, Term, as_size, definite, eq, forall, from_size
 from verify.reading.context.declaring import space
 from verify.reading.context.state import Hypothesis
 from verify.reading.meaning import algebra
+from verify.reading.meaning.attributes import PROPERTIES, Subject
 from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import condition
+from verify.reading.meaning.moments import INDEPENDENCE, MOMENTS, degree
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.functions import CONVEXITY, is_about_function
 from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import is_dots, listed
 from verify.reading.syntax.tree import Chain, Group, Name, Node
-
-Property = Callable[[Scope, Term], Term]
-
-
-def _of_square(holds: Callable[[Term], Term]) -> Property:
-    def rule(scope: Scope, value: Term) -> Term:
-        if value.shape.is_vector:
-            raise MisfitError("only a matrix has this property")
-        return holds(algebra.squared(scope, value, "use as a square matrix"))
-
-    return rule
-
-
-def _zero_where(outside: Callable[[Term, Term], Term], *, square: bool = True) -> Property:
-    def rule(scope: Scope, value: Term) -> Term:
-        if square and scope.sizes.is_unknown(value.shape.cols):
-            value = algebra.squared(scope, value, "use as a square matrix")
-        row, col = algebra.across(scope, "r", value.shape.rows), algebra.across(scope, "s", value.shape.cols)
-        zero = eq(algebra.entry(scope, value, row, col), 0)
-        row, col = scope.sizes.fresh(row), scope.sizes.fresh(col)
-        return forall([row, col], implies(outside(row, col), zero))
-
-    return rule
-
-
-def _positive_diagonal(scope: Scope, value: Term) -> Term:
-    value = algebra.squared(scope, value, "use as a square matrix")
-    index = algebra.across(scope, "r", value.shape.rows)
-    positive = algebra.entry(scope, value, index, index) > 0
-    return forall(scope.sizes.fresh(index), positive)
-
-
-def _orthonormal(scope: Scope, value: Term) -> Term:
-    gram = value.T * value
-    return eq(gram, filled("identity", gram.shape))
-
-
-def _orthogonal(scope: Scope, value: Term) -> Term:
-    if value.shape.is_vector:
-        raise MisfitError("a vector is orthogonal only to something")
-    scope.sizes.unify(value.shape.rows, value.shape.cols)
-    return _orthonormal(scope, scope.sizes.fresh(value))
-
-
-def _full_rank(scope: Scope, value: Term) -> Term:
-    return invertible(value) if value.shape.is_square else full_column_rank(value)
-
-
-def _centred(scope: Scope, value: Term) -> Term:
-    if value.is_scalar:
-        raise MisfitError("a scalar is not centred")
-    return eq(value.T * filled("ones", scope.sizes.shape(value.shape.rows, ONE)), 0)
-
-
-PROPERTIES: dict[str, Property] = {
-    "symmetric": _of_square(symmetric),
-    "skew-symmetric": _of_square(lambda value: eq(value.T, -value)),
-    "positive definite": _of_square(definite),
-    "positive semidefinite": _of_square(semidefinite),
-    "negative definite": _of_square(lambda value: definite(-value)),
-    "negative semidefinite": _of_square(lambda value: semidefinite(-value)),
-    "invertible": _of_square(invertible),
-    "idempotent": _of_square(lambda value: eq(value * value, value)),
-    "a projection": _of_square(lambda value: all_of(symmetric(value), eq(value * value, value))),
-    "of full column rank": lambda scope, value: full_column_rank(value),
-    "of full row rank": lambda scope, value: full_column_rank(value.T),
-    "of full rank": _full_rank,
-    "orthogonal": _orthogonal,
-    "orthonormal": _orthonormal,
-    "diagonal": _zero_where(ne),
-    "lower triangular": _zero_where(lambda row, col: row < col),
-    "upper triangular": _zero_where(lambda row, col: row > col),
-    "strictly lower triangular": _zero_where(lambda row, col: row <= col),
-    "strictly upper triangular": _zero_where(lambda row, col: row >= col),
-    "positive on its diagonal": _positive_diagonal,
-    "centred": _centred,
-    "non-zero": lambda scope, value: ne(value, 0),
-    "positive": lambda scope, value: value > 0,
-    "non-negative": lambda scope, value: value >= 0,
-    "negative": lambda scope, value: value < 0,
-    "binary": lambda scope, value: any_of(eq(value, 0), eq(value, 1)),
-}
 
 
 def used_names(scope: Scope) -> set[Ident]:
@@ -122,36 +25,82 @@ def used_names(scope: Scope) -> set[Ident]:
 
 
 def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
-    """Those that speak only of what the link uses. One that cannot be read makes a failure doubtful."""
+    """Those that speak only of what the link uses. One that cannot be read makes a failure doubtful.
+
+    A name whose meaning was given in words ("the hat matrix") comes first, as it brings in the names behind it.
+    """
+    if scope.context.adrift:
+        scope.unsure.append(f"it is not clear what the text calls {scope.context.adrift}")
     used, free = used_names(scope), set(scope.free_indices.values())
-    for hypothesis in hypotheses:
-        if hypothesis.property in CONVEXITY or is_about_function(hypothesis.subject):
-            continue  # read by `properties`
-        names = scope.context.names(hypothesis.subject)
-        keys = scope.context.evidence_of(hypothesis.subject).present
-        if not any(key.is_family for key in keys) and any(key.pattern and not scope.evidence.has(key) for key in keys):
-            continue  # it is about one entry, and the link is not
-        if not names & used or not (names <= used or _is_about_constants(scope, names - used)):
+    for hypothesis in sorted(hypotheses, key=lambda each: not each.property.startswith("the ")):
+        if not _bears(scope, hypothesis, used):
             continue
+        names = scope.context.names(hypothesis.subject)
         try:
-            yield closed(scope, stated(scope, hypothesis), free)
-        except MisfitError:
-            continue  # it was said of something else of the same name
-        except (ReadingError, ShapeError):
-            if not names <= used:
-                continue
-            scope.unsure.append(f"a hypothesis on {', '.join(sorted(name.latex for name in names))} could not be read")
+            yield from _touching(scope, hypothesis, closed(scope, stated(scope, hypothesis), free))
+            used = used | (
+                scope.context.names(*hypothesis.details) if hypothesis.property.startswith("the ") else set()
+            )
+        except (ReadingError, ShapeError) as error:
+            recent = bool(hypothesis.property) and hypothesis.section == scope.context.section
+            # What does not fit may have been said of something else of the same name.
+            if names <= used and (not isinstance(error, MisfitError) or (recent and _is_collective(hypothesis))):
+                scope.unsure.append(
+                    f"a hypothesis on {', '.join(sorted(name.latex for name in names))} could not be read"
+                )
+
+
+def _is_collective(hypothesis: Hypothesis) -> bool:
+    return bool(hypothesis.details) or hypothesis.property.startswith(("summing", "one-hot", "of unit", "mutually"))
+
+
+def _bears(scope: Scope, hypothesis: Hypothesis, used: set[Ident]) -> bool:
+    context, word = scope.context, hypothesis.property
+    if word in CONVEXITY or is_about_function(hypothesis.subject):
+        return False  # read by `properties`
+    names, keys = context.names(hypothesis.subject), context.evidence_of(hypothesis.subject).present
+    if not any(key.is_family for key in keys) and any(key.pattern and not scope.evidence.has(key) for key in keys):
+        return False  # it is about one entry, and the link is not
+    if word.startswith("the "):
+        if scope.stance.differentiating or any(
+            not d.solved for name in names for d in context.definitions.get(name, ())
+        ):
+            return False
+    elif word and hypothesis.details and not context.names(hypothesis.details[0]) & used:
+        return False
+    if word.startswith("summing") and len(names) > 1:
+        return len(names & used) > 1
+    return bool(names & used) and (names <= used or _is_about_constants(scope, names - used))
+
+
+def _touching(scope: Scope, hypothesis: Hypothesis, term: Term) -> Iterator[Term]:
+    """What is said of xᵢ does not reach an x₁ that stands by itself."""
+    if hypothesis.property and scope.sides:
+        ours = {part.name for side in scope.sides.values() for part in side.free if part.op in ("symbol", "random")}
+        if not ours & {part.name for part in term.free} and not scope.stance.following and not _is_implied(scope):
+            scope.unsure.append(f"what is said to be {hypothesis.property} may be meant of a symbol in it")
+    yield term
+
+
+def _is_implied(scope: Scope) -> bool:
+    return any(h.property.startswith("the ") for h in scope.context.hypotheses)
 
 
 def moments(scope: Scope) -> Iterator[Term]:
     """The stated means and covariances of the random symbols in use."""
-    used = {name for name in used_names(scope) if scope.context.specials.get(name) == "random"}
-    for hypothesis in scope.context.moments if scope.stance.random else ():
-        if used & scope.context.names(hypothesis.subject):
-            try:
-                yield closed(scope, stated(scope, hypothesis), set())
-            except (ReadingError, ShapeError):
-                scope.unsure.append("a stated mean or variance could not be read")
+    used = used_names(scope) & scope.stance.random
+    for hypothesis in scope.context.moments if used else ():
+        names = scope.context.names(hypothesis.subject)
+        paired = hypothesis.property.endswith((" of", " with", " as"))
+        if not used & names or (paired and not scope.context.names(*hypothesis.details) <= used):
+            continue
+        if hypothesis.property in INDEPENDENCE and any(degree(side) > 2 for side in scope.sides.values()):
+            scope.unsure.append("it may rest on more than the means and covariances")
+        try:
+            if (term := closed(scope, stated(scope, hypothesis), set())) != TRUE:
+                yield term
+        except (ReadingError, ShapeError):
+            scope.unsure.append("a stated mean or variance could not be read")
 
 
 def qualifying(scope: Scope, conditions: Iterable[Node]) -> list[Term]:
@@ -192,7 +141,7 @@ def _is_about_constants(scope: Scope, names: set[Ident]) -> bool:
 def stated(scope: Scope, hypothesis: Hypothesis) -> Term:
     if not hypothesis.property:
         return condition(scope, hypothesis.subject)
-    return PROPERTIES[hypothesis.property](scope, scope.sizes.fresh(scope.value(hypothesis.subject)))
+    return (PROPERTIES | MOMENTS)[hypothesis.property](Subject(scope, hypothesis))
 
 
 def closed(scope: Scope, hypothesis: Term, free: set[Term]) -> Term:

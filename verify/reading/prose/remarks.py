@@ -1,38 +1,39 @@
 """What a sentence says of the symbols in it: "a symmetric n × n matrix A", "X has rows xᵢᵀ"."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, name, tidy
 from verify.reading.prose import cues
-from verify.reading.prose.cues import DISPLAY, INLINE, MASK, SHAPE
+from verify.reading.prose.clauses import Said, hearing
 from verify.reading.prose.sentences import Sentence
-from verify.reading.syntax.tree import Chain, Items, Name, Node, Number, Parsed, Product, Sum
+from verify.reading.prose.talk import Tag
+from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
+from verify.reading.syntax.tree import Chain, Items, Name, Node, Number, Parsed, Product, Sum, walk
 
-_REACH = 120
+_SPELLED = dict.fromkeys(("zero", "0", "零"), ZERO) | dict.fromkeys(("one", "1", "unit", "一", "单位"), ONE)
 
 
 @dataclass(frozen=True)
 class Remark:
-    """`attribute` is a key of `cues.ATTRIBUTES`, or "shape", "length", "rows", "columns", "entries" or "described"."""
+    """`attribute` is a key of `lexicon.ATTRIBUTES`, or "rows", "columns", "entries" or "described".
 
-    subject: Node  # a name, an expression, or a list of them
+    Without a `subject`, it is said of whatever `noun` stands for. `place` is that of the subject's formula.
+    """
+
+    subject: Node | None  # a name, an expression, or a list of them
     attribute: str
-    place: int
-    detail: Node | None = None
+    place: int | None
+    details: tuple[Node, ...] = ()
+    part: str = ""
+    noun: str = ""
+    mood: Tag = Tag.LET
+    negated: bool = False
 
 
-@lru_cache(maxsize=256)
-def masked(text: str) -> tuple[str, tuple[tuple[int, int, str], ...]]:
-    """The text with each attribute blanked out, and where they were."""
-    found = []
-    for attribute, pattern in cues.ATTRIBUTES.items():
-        for match in pattern.finditer(text):
-            found.append((match.start(), match.end(), attribute))
-            text = text[: match.start()] + MASK * len(match[0]) + text[match.end() :]
-    return text, tuple(sorted(found))
+def together(nodes: list[Node]) -> Node:
+    items = tuple(item for node in nodes for item in (node.items if isinstance(node, Items) else (node,)))
+    return nodes[0] if len(nodes) == 1 else Items(items, (",",) * (len(items) - 1), span=nodes[0].span)
 
 
 def subject_of(parsed: Parsed) -> Node | None:
@@ -40,60 +41,51 @@ def subject_of(parsed: Parsed) -> Node | None:
         return None
     body = parsed.statements[0].body
     if len(parsed.statements) > 1 and not parsed.links:
-        parts = tuple(statement.body for statement in parsed.statements)
-        return tidy(Items(parts, (",",) * (len(parts) - 1), span=body.span))
+        return tidy(together([statement.body for statement in parsed.statements]))
     if isinstance(body, Chain):
         return tidy(body.sides[len(body.sides) == 3 and isinstance(body.sides[0], Number)])
     return tidy(body)
 
 
-def _is_shape(node: Node | None, before: str, after: str) -> bool:
-    if isinstance(node, Product) and node.operators == ("times",):
-        return True
-    counted = cues.DIMENSIONAL.match(after) or cues.OF_LENGTH.search(before)
-    return counted is not None and isinstance(node, Name | Number | Sum)
+def subjects(sentence: Sentence) -> dict[int, Node]:
+    """What each formula is about, by its place."""
+    found = zip(sentence.places, map(subject_of, sentence.formulas), strict=True)
+    return {place: node for place, node in found if node is not None}
 
 
 def remarks(sentence: Sentence) -> Iterator[Remark]:
-    text, subjects = sentence.text, dict(zip(sentence.places, map(subject_of, sentence.formulas), strict=True))
-    shapes = {
-        at: node
-        for at, node in subjects.items()
-        if text[at] == INLINE and _is_shape(node, text[max(at - 20, 0) : at], text[at + 1 : at + 20])
-    }
-    text, found = masked("".join(SHAPE if at in shapes else char for at, char in enumerate(text)))
-    named = {at: node for at, node in subjects.items() if node is not None and at not in shapes}
-    spans = [*found, *((at, at + 1, "shape" if isinstance(shapes[at], Product) else "length") for at in shapes)]
-    for start, end, attribute in spans:
-        if not cues.NEGATED.search(text[max(start - 30, 0) : start].replace(MASK, "")):
-            for at in _owners(sentence.text, text, start, end, attribute):
-                if at in named:
-                    yield Remark(named[at], attribute, at, shapes.get(start))
-    yield from _parts(text, named)
-    yield from (Remark(node, "described", at) for at, node in named.items() if _is_described(text, at))
+    heard, nodes = hearing(sentence.plain), subjects(sentence)
+    for said in heard.said:
+        yield from _remark(sentence.plain, said, nodes)
+    measures = {start for said in heard.said if said.attribute.text == "length" for start, _ in said.attribute.details}
+    named = {at: node for at, node in nodes.items() if sentence.plain[at] == INLINE and at not in measures}
+    yield from _parts(heard.unheard, named)
+    yield from (Remark(named[at], "described", at) for at in sorted(heard.described) if at in named)
 
 
-def _owners(original: str, text: str, start: int, end: int, attribute: str) -> list[int]:
-    """The places of the formulas that an attribute belongs to."""
-    if ahead := cues.FORWARD.match(text, end, end + _REACH):
-        owners = [ahead.end() - 1]
-        while cues.PLURAL.search(original[start : owners[0]]) and (join := cues.JOINED.match(text, owners[-1] + 1)):
-            if text[join.end() : join.end() + 1] != INLINE:
-                break
-            owners.append(join.end())
-        return owners
-    last = text.rfind(INLINE, max(start - _REACH, 0), start)
-    if last < 0 or not cues.BACKWARD.fullmatch(text[last + 1 : start]):
-        return []
-    owners = [last]
-    while (
-        not cues.SINGULAR.match(text, last + 1)
-        and (earlier := text.rfind(INLINE, max(owners[-1] - 8, 0), owners[-1])) >= 0
-    ):
-        if not cues.JOINED.fullmatch(text[earlier + 1 : owners[-1]]):
-            break
-        owners.append(earlier)
-    return owners
+def _remark(text: str, said: Said, nodes: Mapping[int, Node]) -> Iterator[Remark]:
+    word, (places, part, noun) = said.attribute, said.subject
+    details = [
+        nodes.get(end - 1) if text[end - 1] in (INLINE, SHAPE) else _SPELLED.get(text[start:end].lower(), name("I"))
+        for start, end in word.details
+    ]
+    known = tuple(detail for detail in details if detail is not None)
+    if len(known) < len(details) or (word.text == "length" and not isinstance(known[0], Name | Number | Sum)):
+        return
+    if word.text == "shape" and len(known) == 2:
+        known = (Product(known, ("times",), span=NOWHERE),)
+    places = tuple(place for place in places if place in nodes)
+    if said.loose:
+        alike = tuple(place for place in places if _case(nodes[place]) == _case(nodes[places[0]]))
+        yield from (Remark(nodes[place], "described", place) for place in places if place not in alike)
+        places = alike
+    if places or noun:
+        subject = together([nodes[place] for place in places]) if places else None
+        yield Remark(subject, word.text, places[0] if places else None, known, part, noun, said.mood, word.negated)
+
+
+def _case(node: Node) -> bool:
+    return next((part.text.lstrip("\\")[:1].isupper() for part in walk(node) if isinstance(part, Name)), False)
 
 
 def _parts(text: str, named: dict[int, Node]) -> Iterator[Remark]:
@@ -106,18 +98,5 @@ def _parts(text: str, named: dict[int, Node]) -> Iterator[Remark]:
                 everything = Items(
                     tuple(named[at] for at in nearest), (",",) * (len(nearest) - 1), span=named[nearest[0]].span
                 )
-                samples = cues.SAMPLES.search(text, match.start(), match.end() + 30) is not None
-                yield Remark(everything, attribute, nearest[0], everything if samples else None)
-
-
-def _is_described(text: str, at: int) -> bool:
-    """Whether something is said of a formula in words that were not understood."""
-    if text[at] != INLINE:
-        return False
-    before = re.split(rf"[.,;，。{INLINE}{DISPLAY}]", text[max(at - 40, 0) : at])[-1]
-    after = re.split(rf"[.,;，。{INLINE}{DISPLAY}]", text[at + 1 : at + 60])[0]
-    said = cues.DESCRIPTION.match(text, at + 1, at + _REACH)
-    unknown = said is not None and re.search(r"[^\W\d]", cues.HARMLESS.sub("", said[1])) is not None
-    return (
-        unknown or cues.HINTS.search(cues.SUPPOSING.sub("", before) + " " + cues.SUPPOSING.sub("", after)) is not None
-    )
+                samples = cues.SAMPLES.search(text[match.start() : match.end() + 30]) is not None
+                yield Remark(everything, attribute, nearest[0], (everything,) * samples)

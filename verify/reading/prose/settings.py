@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 
 from verify.reading.prose import cues
-from verify.reading.prose.cues import DISPLAY, INLINE, Cue
-from verify.reading.prose.remarks import masked
+from verify.reading.prose.clauses import hearing
+from verify.reading.prose.cues import Cue
 from verify.reading.prose.sentences import Sentence
+from verify.reading.prose.words import DISPLAY, INLINE
 
 _WINDOW = 300
-_REFERS_BACK = re.compile(
-    r"\W*(?:however|but|unfortunately|this|that|it|which|the above|然而|但|可是|这|上式)", re.IGNORECASE
-)
+_LETTER = re.compile(r"[^\W\d]")
+_CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*", re.IGNORECASE)
 _COUNTEREXAMPLE = re.compile(r"\s*(?:Counterexample|反例)(?:[:：]|[.。]\s*$)")
 _OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
 
@@ -25,7 +25,7 @@ class Setting:
     continues: bool = False  # it comes straight after another displayed formula
     loosely: bool = False  # the text says that something is dropped or approximated
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
-    hinted: bool = False  # words nearby may hold a hypothesis
+    hinted: bool = False  # some word nearby was neither understood nor harmless
     introduces: bool = False  # "let": its symbols are new
     structured: bool = False  # they speak of centring, normalising or the like
     confined: bool = False  # they speak of parallel vectors, binary values, a case of equality or the like
@@ -44,39 +44,81 @@ def cue_of(words: str) -> Cue:
     return lasting if last in (Cue.DERIVE, Cue.DEFINE) and (lasting is Cue.REWRITE or last is Cue.DERIVE) else last
 
 
-def _lead(sentence: Sentence, place: int) -> str:
+@dataclass(frozen=True)
+class _Stretch:
+    """Some words three times over, letter for letter: as written, without what was heard, and only what is unread."""
+
+    text: str = ""
+    unheard: str = ""
+    rest: str = ""
+
+    @staticmethod
+    def of(*plain: str, text: str = "") -> "_Stretch":
+        heard = list(map(hearing, plain))
+        return _Stretch(text or " ".join(plain), " ".join(h.unheard for h in heard), " ".join(h.rest for h in heard))
+
+    def __getitem__(self, span: slice) -> "_Stretch":
+        return _Stretch(self.text[span], self.unheard[span], self.rest[span])
+
+    def __add__(self, other: "_Stretch") -> "_Stretch":
+        return _Stretch(f"{self.text} {other.text}", f"{self.unheard} {other.unheard}", f"{self.rest} {other.rest}")
+
+    @property
+    def since_display(self) -> "_Stretch":
+        return self[self.text.rfind(DISPLAY) + 1 :]
+
+    def until(self, pattern: str) -> "_Stretch":
+        found = re.search(pattern, self.text)
+        return self[: found.start()] if found else self
+
+    @property
+    def is_unread(self) -> bool:
+        return _LETTER.search(self.rest) is not None
+
+
+def _lead(words: _Stretch) -> _Stretch:
     """The words before a formula, back to the last displayed formula that they do not merely continue."""
-    text = sentence.text[max(place - _WINDOW, 0) : place]
-    while (last := text.rfind(DISPLAY)) >= 0:
-        if not cues.CONTINUING.fullmatch(text[last + 1 :]):
-            return text[last + 1 :]
-        text = text[:last]
-    return text
+    while (last := words.text.rfind(DISPLAY)) >= 0:
+        if not _CONTINUING.fullmatch(words.text[last + 1 :]):
+            return words[last + 1 :]
+        words = words[:last]
+    return words
 
 
-def _is_hinted(words: str) -> bool:
-    return cues.HINTS.search(cues.SUPPOSING.sub("", masked(words)[0])) is not None
+def is_hinted(words: str) -> bool:
+    """Whether any of some words is neither understood nor harmless."""
+    return _Stretch.of(words).is_unread
 
 
-def _is_universal(lead: str) -> bool:
-    rest = cues.HARMLESS.sub("", cues.QUANTIFYING.sub("", masked(lead)[0]))
-    return cues.UNIVERSAL.match(lead) is not None and re.search(r"[^\W\d]", rest) is None
+def _is_bare(words: str) -> bool:
+    return not re.search(r"\w", cues.CONCLUDING.without(words))
 
 
-def _premise(words: str) -> str:
+def _is_universal(lead: _Stretch) -> bool:
+    """ "For every real x and y," and nothing more."""
+    more = _LETTER.search(cues.QUANTIFYING.without(lead.unheard))
+    return INLINE in lead.text and cues.UNIVERSAL.search(lead.text) is not None and not more
+
+
+def _premise(words: _Stretch) -> _Stretch:
     """The clause that a formula is drawn from: of "The graph is undirected, so", all but the last word."""
-    inferences = list(cues.INFERRING.finditer(words))
-    if not inferences or cues.ROLES[Cue.REWRITE].search(words, inferences[-1].end()):
-        return ""
-    clauses = re.split(r"[.;。；]", words[: inferences[-1].start()])
-    return next((clause for clause in reversed(clauses) if cues.BARE.fullmatch(clause) is None), "")
+    inferences = list(cues.INFERRING.finditer(words.text))
+    if not inferences or cues.ROLES[Cue.REWRITE].search(words.text, inferences[-1].end()):
+        return _Stretch()
+    clauses = re.finditer(r"[^.;。；]+", words.text[: inferences[-1].start()])
+    return next(
+        (words[slice(*found.span())] for found in reversed(list(clauses)) if not _is_bare(found[0])), _Stretch()
+    )
 
 
-def _is_unread(reason: str) -> bool:
+def _reasons(words: _Stretch) -> list[_Stretch]:
+    return [words[found.end() :].until(f"[.,;，。；{DISPLAY}]") for found in cues.REASON.finditer(words.text)]
+
+
+def _is_unread(reason: _Stretch) -> bool:
     """Whether a reason may restrict the symbols, in words that were not understood."""
-    if any(words.search(reason) for words in (cues.ROLES[Cue.REWRITE], cues.CALCULATING, cues.INTRODUCING)):
-        return False
-    return re.search(r"[^\W\d]", cues.HARMLESS.sub("", cues.QUANTIFYING.sub("", masked(reason)[0]))) is not None
+    harmless = (cues.ROLES[Cue.REWRITE], cues.CALCULATING, cues.INTRODUCING)
+    return reason.is_unread and not any(words.search(reason.text) for words in harmless)
 
 
 def _is_spent(lead: str) -> bool:
@@ -85,56 +127,67 @@ def _is_spent(lead: str) -> bool:
     return bool(inline) and cue_of(rest + DISPLAY) is Cue.NONE and not re.search(r"\b(?:and|or)\W*$|且", rest)
 
 
-def _is_example(sentence: Sentence) -> bool:
-    """The values after the label "Counterexample" hold for that sentence alone."""
-    return _COUNTEREXAMPLE.search(sentence.before[-20:]) is not None or bool(_COUNTEREXAMPLE.match(sentence.text))
+def _cue(lead: str, mark: str, trail: str) -> Cue:
+    cue, display = cue_of(lead + mark), mark == DISPLAY
+    if cue in (Cue.CASE, Cue.ASSUME) and display and _is_spent(lead):
+        cue = Cue.NONE
+    if cue is Cue.NONE and display and INLINE in lead and cues.BECAUSE.search(lead):
+        return Cue.DERIVE
+    return Cue.CASE if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail) else cue
+
+
+def _is_denied(sentence: Sentence, lead: str, trail: str, *, display: bool) -> bool:
+    after = " ".join(sentence.later)[: 2 * _WINDOW]
+    clause = trail if display else re.split(rf"[;；]|{INLINE}.*{INLINE}", trail)[0]
+    if (display or not re.search(r"\w", trail)) and cues.REFERRING.search(after):
+        clause += " " + re.split(rf"{DISPLAY}|(?<=[.。])\s", after)[0]
+    # The values after the label "Counterexample" hold for that sentence alone.
+    example = any(_COUNTEREXAMPLE.search(text[-20:]) for text in sentence.earlier[-1:])
+    return bool(
+        sentence.asked
+        or example
+        or _COUNTEREXAMPLE.match(sentence.text)
+        or re.fullmatch(r"\W*[?？]\W*", trail)
+        or cues.CORRECTED.search(f"{trail} {after}".partition(DISPLAY)[0])
+        or cues.DENIED_BEFORE.search(lead)
+        or cues.DENIED_AFTER.search(clause)
+    )
 
 
 def setting_of(sentence: Sentence, place: int) -> Setting:
     text, display = sentence.text, sentence.text[place] == DISPLAY
     alone = sentence.starts_paragraph and sentence.ends_paragraph and not re.search(r"\w", text)
-    lead = _lead(sentence, place)
-    if (display or alone) and not re.search(r"\w", lead):
-        earlier = sentence.before.rstrip()
-        lead = earlier[-_WINDOW:].rpartition(DISPLAY)[2] if earlier.endswith((":", "：")) or alone else lead
-    trail = text[place + 1 : place + _WINDOW].partition(DISPLAY)[0]
-    clause = trail if display else re.split(rf"[;；]|{INLINE}.*{INLINE}", trail)[0]
-    if (display or not re.search(r"\w", trail)) and _REFERS_BACK.match(sentence.after):
-        clause += " " + re.split(rf"{DISPLAY}|(?<=[.。])\s", sentence.after)[0]
-    corrected = cues.CORRECTED.search(f"{trail} {sentence.after}".partition(DISPLAY)[0]) is not None
-    nearby = sentence.before[-_WINDOW:].rpartition(DISPLAY)[2]
-    cue = cue_of(lead + text[place])
-    if cue in (Cue.CASE, Cue.ASSUME) and display and _is_spent(lead):
-        cue = Cue.NONE
-    if cue is Cue.NONE and display and INLINE in lead and cues.BECAUSE.search(lead):
-        cue = Cue.DERIVE
-    if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail):
-        cue = Cue.CASE
-    universal = (display or cue is Cue.DERIVE) and INLINE in lead and _is_universal(lead)
-    around = f"{sentence.before} {text[max(place - _WINDOW, 0) : place]} {trail}"
-    approach = f"{nearby} {text[max(place - _WINDOW, 0) : place]}".rpartition(DISPLAY)[2]
-    premise = _premise(approach)
+    whole, earlier = _Stretch.of(sentence.plain, text=text), _Stretch.of(*sentence.earlier)
+    before, nearby = whole[max(place - _WINDOW, 0) : place], earlier[-_WINDOW:].since_display
+    lead, trail = _lead(before), whole[place + 1 : place + _WINDOW].until(DISPLAY)
+    if (
+        (display or alone)
+        and not re.search(r"\w", lead.text)
+        and (alone or earlier.text.rstrip().endswith((":", "：")))
+    ):
+        lead = nearby
+    cue = _cue(lead.text, text[place], trail.text)
+    universal = (display or cue is Cue.DERIVE) and _is_universal(lead)
+    around, approach = earlier + before + trail, (nearby + before).since_display
+    premise, beside = _premise(approach), lead + trail
     return Setting(
         cue=Cue.DERIVE if universal else cue,
         standalone=display or alone,
-        bare=universal or (cue is Cue.DERIVE and len(lead) < 60 and cues.BARE.fullmatch(lead) is not None),
-        denied=sentence.asked
-        or corrected
-        or bool(cues.DENIED_BEFORE.search(lead) or cues.DENIED_AFTER.search(clause))
-        or _is_example(sentence),
+        bare=universal or (cue is Cue.DERIVE and len(lead.text) < 60 and _is_bare(lead.text)),
+        denied=_is_denied(sentence, lead.text, trail.text, display=display),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
-        loosely=bool(cues.LOOSELY.search(f"{lead} {trail}") or cues.HELD_FIXED.search(f"{nearby} {lead} {trail}")),
-        stationary=cues.STATIONARY.search(f"{nearby} {text[max(place - _WINDOW, 0) : place]}") is not None,
-        hinted=_is_hinted(around.replace(lead, "") if universal else around),
-        structured=cues.STRUCTURE.search(masked(around)[0]) is not None,
-        confined=cues.CONFINING.search(f"{approach} {lead} {trail}") is not None,
-        reasoned=any(map(_is_unread, (premise, *cues.REASON.findall(lead), *cues.REASON.findall(trail)))),
-        argued=_is_unread(premise) and INLINE not in premise and not cues.ANNOUNCING.search(premise),
-        otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail) is not None,
+        loosely=bool(cues.LOOSELY.search(beside.text) or cues.HELD_FIXED.search((nearby + beside).text)),
+        stationary=cues.STATIONARY.search((nearby + before).text) is not None,
+        hinted=around.is_unread,
+        structured=cues.STRUCTURE.search(around.unheard) is not None,
+        confined=cues.CONFINING.search((approach + beside).unheard) is not None,
+        reasoned=any(map(_is_unread, (premise, *_reasons(lead), *_reasons(trail)))),
+        argued=_is_unread(premise) and INLINE not in premise.text and not cues.ANNOUNCING.search(premise.text),
+        otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail.text) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
-        and bool(cues.INTRODUCING.search(lead)),
-        labelled_case=cues.LABELLED_CASE.search(lead) is not None or not re.search(r"[^\W\d]", text),
+        and bool(cues.INTRODUCING.search(lead.text)),
+        labelled_case=cues.LABELLED_CASE.search(lead.text) is not None or not _LETTER.search(text),
     )
 
 
@@ -159,11 +212,11 @@ def reading_order(sentence: Sentence) -> list[int]:
             at
             and host is None
             and sentence.formulas[at - 1].links
-            and (cues.TRAILING.match(gap) or cues.AFTERTHOUGHT.match(gap))
+            and (cues.TRAILING.search(gap) or cues.AFTERTHOUGHT.search(gap))
         ):
             conditional, qualifiers = cue_of(gap + INLINE) is Cue.CASE, 0
             host = None if _leads_on(text, places[at - 1]) else len(order) - 1
-        continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or cues.CONTINUING.fullmatch(gap)
+        continues = text[place] == INLINE or _OPENS_DEFINITION.search(gap) or _CONTINUING.fullmatch(gap)
         signs = {link.relation.sign for link in sentence.formulas[at].links}
         if host is not None and conditional and qualifiers and "=" in signs:
             host = None  # in "… for x > 0 and f(x) = …", the second equation is no condition

@@ -1,0 +1,401 @@
+"""What each property that is given in words states of its subject."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from derivations.terms import (
+    Term,
+    all_of,
+    any_of,
+    definite,
+    eq,
+    filled,
+    forall,
+    from_size,
+    full_column_rank,
+    implies,
+    invertible,
+    ne,
+    semidefinite,
+    summation,
+    symbol,
+    symmetric,
+    trace,
+)
+from verify.reading.context.state import Hypothesis
+from verify.reading.meaning import algebra
+from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
+from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.sizes import ONE
+from verify.reading.notation.rewriting import listed, name, reindexed
+from verify.reading.syntax.tree import Node
+
+_COUNTS, _WIDTHS = ("n", "N", "m", "M"), ("d", "D", "p")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The subject of a hypothesis, in the several ways in which words may speak of it."""
+
+    scope: Scope
+    said: Hypothesis
+
+    def of(self, node: Node) -> Term:
+        return self.scope.sizes.fresh(self.scope.value(node))
+
+    @property
+    def value(self) -> Term:
+        return self.of(self.said.subject)
+
+    def detail(self, at: int = 0) -> Term:
+        return self.of(self.said.details[at])
+
+    @property
+    def square(self) -> Term:
+        value = self.value
+        if value.shape.is_vector or self.said.part in ("rows", "columns", "entries"):
+            raise MisfitError("only a matrix has this property")
+        return algebra.squared(self.scope, value, "use as a square matrix")
+
+    def members(self, node: Node) -> tuple[Term, Term] | None:
+        """For a family, a new index and the member at it."""
+        scope, form = self.scope, self.scope.alphabet.form(node)
+        indices = [position for position in form.positions if scope.alphabet.is_index(position)] if form else []
+        if not indices:
+            return None
+        if len(indices) > 1:
+            raise UnsupportedError("it is not said which index is meant")
+        letter = f"§{len(scope.indices)}"
+        index = scope.sizes.open_index(scope.index_name("r"), scope.occurrence("members"))
+        with scope.indexing(letter, index):
+            member = self.of(reindexed(node, {indices[0]: name(letter)}))
+        return scope.sizes.fresh(index), member
+
+    def stack(self, node: Node) -> Term | None:
+        """A family as the entries of a column, or as the rows of a matrix."""
+        if (found := self.members(node)) is None:
+            return None
+        index, member = found
+        part = member.args[0] if member.op == "transpose" else member
+        if part.op not in ("entry", "row", "column") or index in part.args[0].free:
+            raise UnsupportedError("the members of the family are not parts of one array")
+        whole = part.args[0]
+        return _upright(whole) if part.op == "entry" else whole.T if part.op == "column" else whole
+
+    def lines(self, *, usually: str) -> Term:
+        """The matrix whose columns are what is spoken of. `usually` that is the "samples" or the "features"."""
+        part, stack = self.said.part, self.stack(self.said.subject)
+        if stack is not None:
+            return stack if stack.shape.is_column or (part or usually) == "features" else algebra.transposed(stack)
+        value = self.value
+        if value.is_scalar:
+            raise MisfitError("a single number has no such property")
+        if value.shape.is_vector:
+            return _upright(value)
+        if part == "entries" or not (part or usually):
+            raise UnsupportedError("it is not said whether the rows or the columns are meant")
+        if part not in ("rows", "columns"):
+            part = "rows" if self._has_samples_as_rows() == ((part or usually) == "samples") else "columns"
+        return algebra.transposed(value) if part == "rows" else value
+
+    def _has_samples_as_rows(self) -> bool:
+        context, form = self.scope.context, self.scope.alphabet.form(self.said.subject)
+        if form is None:
+            return True
+        ties = [tie for tie in context.ties.values() if tie.holder.plain == form.ident.plain]
+        declared = context.declared(form.key)
+        sides = [getattr(side, "text", "") for side in (declared.rows, declared.cols)] if declared else ["", ""]
+        habit = context.habits.get(("lines", form.ident.plain))
+        rows = habit != "columns" and not (sides[0] in _WIDTHS and sides[1] in _COUNTS)
+        if any(tie.by_columns for tie in ties) and not any(not tie.by_columns for tie in ties):
+            rows = sides[0] in _COUNTS and sides[1] in _WIDTHS
+        notes = {
+            True: f"the samples are the rows of {form.latex}",
+            False: f"the samples are the columns of {form.latex}",
+        }
+        options = [Option(rows, notes[rows]), Option(not rows, notes[not rows], 0.5, Trust.NEVER)]
+        return self.scope.choices.choose(("samples", form.ident.plain), options)
+
+    def ones(self, like: Term) -> Term:
+        return filled("ones", self.scope.sizes.shape(like.shape.rows, ONE))
+
+    def each_entry(self, value: Term, holds: Callable[[Term], Term]) -> Term:
+        if value.is_scalar:
+            return holds(value)
+        sides = [side for side in (value.shape.rows, value.shape.cols) if side is not ONE]
+        indices = [algebra.across(self.scope, letter, side) for letter, side in zip("rs", sides, strict=False)]
+        statement = holds(algebra.entry(self.scope, value, *indices))
+        return forall([self.scope.sizes.fresh(index) for index in indices], statement)
+
+    def each_diagonal(self, square: Term, holds: Callable[[Term], Term]) -> Term:
+        if square.is_scalar:
+            return holds(square)
+        index = algebra.across(self.scope, "r", square.shape.rows)
+        statement = holds(algebra.entry(self.scope, square, index, index))
+        return forall(self.scope.sizes.fresh(index), statement)
+
+    def zero_where(self, value: Term, outside: Callable[[Term, Term], Term]) -> Term:
+        scope = self.scope
+        if scope.sizes.is_unknown(value.shape.cols):
+            value = algebra.squared(scope, value, "use as a square matrix")
+        row, col = algebra.across(scope, "r", value.shape.rows), algebra.across(scope, "s", value.shape.cols)
+        zero = eq(algebra.entry(scope, value, row, col), 0)
+        row, col = scope.sizes.fresh(row), scope.sizes.fresh(col)
+        return forall([row, col], implies(outside(row, col), zero))
+
+    def equals(self, other: Term, value: Term | None = None) -> Term:
+        return eq(*algebra.alike(self.scope, "equate", self.value if value is None else value, other))
+
+    def times(self, *factors: Term) -> Term:
+        return algebra.chained(self.scope, factors)
+
+    def unnamed(self, letter: str, like: Term | None = None) -> Term:
+        """A number, or a vector that a matrix can multiply, which the text speaks of without naming it."""
+        text = rf"{letter}_{{{self.value.latex()}}}"
+        return symbol(text) if like is None else symbol(text, self.scope.sizes.shape(like.shape.cols, ONE))
+
+
+Property = Callable[[Subject], Term]
+
+
+def _upright(vector: Term) -> Term:
+    return algebra.transposed(vector) if vector.shape.is_vector and not vector.shape.is_column else vector
+
+
+def _is_identity(square: Term, multiple: Term | None = None) -> Term:
+    identity = filled("identity", square.shape)
+    return eq(square, identity if multiple is None else multiple * identity)
+
+
+def _gram(lines: Term) -> Term:
+    return algebra.transposed(lines) * lines
+
+
+def _orthogonal(it: Subject) -> Term:
+    return _is_identity(_gram(it.square))
+
+
+def _orthonormal(it: Subject) -> Term:
+    plain = not it.said.part and it.members(it.said.subject) is None
+    return _is_identity(_gram(_upright(it.value) if plain else it.lines(usually="samples")))
+
+
+def _full_rank(it: Subject) -> Term:
+    return invertible(it.value) if it.value.shape.is_square else full_column_rank(it.value)
+
+
+def _each_vector(it: Subject) -> Term:
+    """As columns: the subject itself if it is a vector or a family of vectors, or else its rows or columns."""
+    value = it.value
+    return _upright(value) if value.shape.is_vector and not value.is_scalar else it.lines(usually="")
+
+
+def _total(it: Subject, total: int) -> Term:
+    items = [it.of(item) for item in listed(it.said.subject)]
+    if len(items) > 1:
+        if not all(item.is_scalar and item.op != "entry" for item in items):
+            raise UnsupportedError("it is not said whether each has this sum, or all together")
+        return eq(sum(items[1:], items[0]), total)
+    summed_across = total == 0 and it.said.part not in ("entries", "rows", "columns")
+    return _sums(it, it.lines(usually="features") if summed_across else _each_vector(it), total)
+
+
+def _sums(it: Subject, lines: Term, total: int) -> Term:
+    sums = algebra.transposed(lines) * it.ones(lines)
+    return eq(sums, it.ones(sums) if total else 0)
+
+
+def _stochastic(it: Subject, *, by_rows: bool) -> Term:
+    return all_of(it.square >= 0, _sums(it, it.square.T if by_rows else it.square, 1))
+
+
+def _either_stochastic(it: Subject) -> Term:
+    options = [
+        Option(True, "the rows of a stochastic matrix sum to 1"),
+        Option(False, "its columns do", 0.5, Trust.NEVER),
+    ]
+    return _stochastic(it, by_rows=it.scope.choices.choose("stochastic", options))
+
+
+def _divisor(it: Subject, lines: Term, *, unbiased: bool) -> Term:
+    """n or n − 1. A link that needs the less usual is not passed."""
+    options = [Option(unbiased), Option(not unbiased, trust=Trust.NEVER, cost=0.5)]
+    notes = {True: "a variance is divided by one less than the count", False: "a variance is divided by the count"}
+    less = it.scope.choices.choose("divisor", [Option(o.answer, notes[o.answer], o.cost, o.trust) for o in options])
+    count = from_size(it.scope.sizes.resolved(lines.shape.rows))
+    return count - 1 if less else count
+
+
+def _unit_variance(it: Subject) -> Term:
+    lines = it.lines(usually="features")
+    divisor, count = _divisor(it, lines, unbiased=False), from_size(it.scope.sizes.resolved(lines.shape.rows))
+    if not any(h.property == "centred" and h.subject == it.said.subject for h in it.scope.context.hypotheses):
+        sums = algebra.transposed(lines) * it.ones(lines)
+        spread = _gram(lines) - sums * algebra.transposed(sums) / count
+    else:
+        spread = _gram(lines)
+    return it.each_diagonal(_gram(lines) if it.said.property == "standardised" else spread, lambda x: eq(x, divisor))
+
+
+def _centred(it: Subject) -> Term:
+    return _sums(it, it.lines(usually="features"), 0)
+
+
+def _whitened(it: Subject) -> Term:
+    lines = it.lines(usually="features")
+    return _is_identity(_gram(lines), _divisor(it, lines, unbiased=False))
+
+
+def _among(it: Subject, *values: int) -> Term:
+    return it.each_entry(it.value, lambda entry: any_of(*(eq(entry, value) for value in values)))
+
+
+def _two_valued(it: Subject) -> Term:
+    options = [Option(0, "binary values are 0 and 1"), Option(-1, "binary values are −1 and 1", 0.5, Trust.NEVER)]
+    return _among(it, it.scope.choices.choose("binary", options), 1)
+
+
+def _one_hot(it: Subject) -> Term:
+    value = it.value
+    lines = _upright(value) if value.shape.is_vector and not value.is_scalar else it.lines(usually="samples")
+    whole = it.each_entry(lines, lambda entry: any_of(eq(entry, 0), eq(entry, 1)))
+    return all_of(whole, _sums(it, lines, 1))
+
+
+def _intercept(it: Subject) -> Term:
+    value, scope = it.value, it.scope
+    if value.shape.is_vector:
+        raise UnsupportedError("it is not said which entry is 1")
+    scope.notes.append("the intercept is the first column")
+    first = algebra.ONE_TERM if value.shape.origin[1] else algebra.ZERO
+    return it.equals(it.ones(value), algebra.line(scope, value, first, column=True))
+
+
+def _orthogonal_to(it: Subject) -> Term:
+    first = it.lines(usually="") if it.said.part else _upright(it.value)
+    second = _upright(it.detail())
+    if first.is_scalar or second.is_scalar:
+        first, second = (it.stack(node) or it.of(node) for node in it.said.nodes())
+    if first.is_scalar or second.is_scalar:
+        raise MisfitError("numbers are not orthogonal")
+    return eq(it.times(algebra.transposed(_upright(second)), _upright(first)), 0)
+
+
+def _eigenvector(it: Subject) -> Term:
+    matrix, vector = algebra.squared(it.scope, it.detail(), "use as a square matrix"), it.value
+    value = it.detail(1) if len(it.said.details) > 1 else it.unnamed(r"\lambda")
+    if not (vector.shape.is_column and value.is_scalar) or vector.is_scalar:
+        raise MisfitError("an eigenvector is a column")
+    return all_of(it.equals(value * vector, it.times(matrix, vector)), ne(it.value, 0))
+
+
+def _fit(it: Subject) -> Term:
+    """(XᵀX)⁻¹Xᵀ."""
+    design = it.detail()
+    if design.is_scalar:
+        raise MisfitError("a design is a matrix")
+    return it.times(algebra.inverse(it.scope, _gram(design)), design.T)
+
+
+def _hat(it: Subject) -> Term:
+    return it.times(it.detail(), _fit(it))
+
+
+def _least_squares(it: Subject, meaning: Term) -> Term:
+    it.scope.notes.append(f"least squares fits {it.detail().latex()} with no further term")
+    found = it.equals(meaning, it.stack(it.said.subject))
+    return all_of(found, full_column_rank(it.detail()))
+
+
+def _complement(it: Subject, projection: Term) -> Term:
+    return filled("identity", projection.shape) - projection
+
+
+def _centring(it: Subject) -> Term:
+    ones = it.ones(it.square)
+    return it.equals(_complement(it, ones * ones.T / from_size(it.scope.sizes.resolved(ones.shape.rows))))
+
+
+def _family(it: Subject) -> tuple[Term, Term, Term]:
+    """An index, the member at it, and the mean."""
+    found = it.members(it.said.details[0])
+    assert found is not None
+    index, member = found
+    return index, member, summation(index, member) / index.args[1]
+
+
+def _sample_variance(it: Subject) -> Term:
+    stack = it.stack(it.said.details[0])
+    if stack is None or not stack.shape.is_column:
+        raise UnsupportedError("only numbers have a sample variance")
+    count = from_size(it.scope.sizes.resolved(stack.shape.rows))
+    spread = _gram(stack) - (stack.T * it.ones(stack)) ** 2 / count
+    return it.equals(spread / _divisor(it, stack, unbiased=True))
+
+
+PROPERTIES: dict[str, Property] = {
+    "symmetric": lambda it: symmetric(it.square),
+    "skew-symmetric": lambda it: eq(it.square.T, -it.square),
+    "positive definite": lambda it: definite(it.square),
+    "positive semidefinite": lambda it: semidefinite(it.square),
+    "negative definite": lambda it: definite(-it.square),
+    "negative semidefinite": lambda it: semidefinite(-it.square),
+    "invertible": lambda it: invertible(it.square),
+    "idempotent": lambda it: eq(it.square * it.square, it.square),
+    "a projection": lambda it: all_of(symmetric(it.square), eq(it.square * it.square, it.square)),
+    "involutory": lambda it: _is_identity(it.square * it.square),
+    "normal": lambda it: eq(it.square * it.square.T, it.square.T * it.square),
+    "traceless": lambda it: eq(trace(it.square), 0),
+    "of full column rank": lambda it: full_column_rank(it.value),
+    "of full row rank": lambda it: full_column_rank(it.value.T),
+    "of full rank": _full_rank,
+    "linearly independent": lambda it: full_column_rank(it.lines(usually="")),
+    "orthogonal": _orthogonal,
+    "orthonormal": _orthonormal,
+    "mutually orthogonal": lambda it: it.zero_where(_gram(it.lines(usually="samples")), ne),
+    "diagonal": lambda it: it.zero_where(it.value, ne),
+    "lower triangular": lambda it: it.zero_where(it.value, lambda row, col: row < col),
+    "upper triangular": lambda it: it.zero_where(it.value, lambda row, col: row > col),
+    "strictly lower triangular": lambda it: it.zero_where(it.value, lambda row, col: row <= col),
+    "strictly upper triangular": lambda it: it.zero_where(it.value, lambda row, col: row >= col),
+    "positive on its diagonal": lambda it: it.each_diagonal(it.square, lambda entry: entry > 0),
+    "row-stochastic": lambda it: _stochastic(it, by_rows=True),
+    "column-stochastic": lambda it: _stochastic(it, by_rows=False),
+    "stochastic": _either_stochastic,
+    "with an intercept": _intercept,
+    "of unit length": lambda it: it.each_diagonal(_gram(_each_vector(it)), lambda entry: eq(entry, 1)),
+    "summing to one": lambda it: _total(it, 1),
+    "summing to zero": lambda it: _total(it, 0),
+    "centred": _centred,
+    "of unit variance": _unit_variance,
+    "standardised": lambda it: all_of(_centred(it), _unit_variance(it)),
+    "whitened": _whitened,
+    "one-hot": _one_hot,
+    "binary": lambda it: _among(it, 0, 1),
+    "two-valued": _two_valued,
+    "signs": lambda it: _among(it, -1, 1),
+    "between 0 and 1": lambda it: all_of(it.value >= 0, it.value <= 1),
+    "non-zero": lambda it: (
+        it.each_entry(it.value, lambda x: ne(x, 0)) if it.said.part == "entries" else ne(it.value, 0)
+    ),
+    "positive": lambda it: it.value > 0,
+    "non-negative": lambda it: it.value >= 0,
+    "negative": lambda it: it.value < 0,
+    "orthogonal to": _orthogonal_to,
+    "parallel to": lambda it: it.equals(it.unnamed("c") * it.detail()),
+    "as long as": lambda it: eq(_gram(_upright(it.value)), _gram(_upright(it.detail()))),
+    "commuting with": lambda it: it.equals(it.times(it.detail(), it.square), it.times(it.square, it.detail())),
+    "in the null space of": lambda it: eq(it.times(it.detail(), it.value), 0),
+    "in the range of": lambda it: it.equals(it.detail() * it.unnamed("c", it.detail())),
+    "an eigenvector": _eigenvector,
+    "the inverse": lambda it: all_of(it.equals(algebra.inverse(it.scope, it.detail())), invertible(it.detail())),
+    "the transpose": lambda it: it.equals(algebra.transposed(it.detail())),
+    "the estimate": lambda it: _least_squares(it, it.times(_fit(it), it.detail(1))),
+    "the fitted values": lambda it: _least_squares(it, it.times(_hat(it), it.detail(1))),
+    "the residuals": lambda it: _least_squares(it, it.times(_complement(it, _hat(it)), it.detail(1))),
+    "the hat matrix": lambda it: all_of(it.equals(_hat(it)), full_column_rank(it.detail())),
+    "the residual maker": lambda it: all_of(it.equals(_complement(it, _hat(it))), full_column_rank(it.detail())),
+    "the centring matrix": _centring,
+    "the sample mean": lambda it: it.equals(_family(it)[2]),
+    "the sample variance": _sample_variance,
+}
