@@ -64,6 +64,30 @@ def test_github(ridge):
         "::the two sides differ by a factor of 2%0Anote: with X"
     )
     assert totals.startswith("1 proved")
+
+
+@pytest.mark.parametrize(("ascii_only", "line_end"), [(False, "\n"), (True, "\r\n")])
+def test_a_notebook_is_annotated_and_fixed_on_the_line_of_its_file(ridge, tmp_path, monkeypatch, ascii_only, line_end):
+    monkeypatch.chdir(tmp_path)
+    source = ridge.results[0].place.source.text.splitlines(keepends=True)
+    cells = [*[{"cell_type": "code", "source": source}] * 3, {"cell_type": "markdown", "source": source}]
+    text = json.dumps({"cells": cells}, indent=1, ensure_ascii=ascii_only)
+    Path("a.ipynb").write_text(text, "utf-8-sig", newline=line_end)
+    number, line = [(k, line) for k, line in enumerate(text.split("\n"), 1) if "X^T r" in line][-1]
+    column = line.index("X^T r") + 1
+    where = f"line={number},endLine={number},col={column},endColumn={column + 4}"
+    assert f"file=a.ipynb,{where},title=verify (missing-factor)::cell 4, line 3: " in github_report(in_cell(ridge))
+    [result] = json.loads(sarif_report(in_cell(ridge)))["runs"][0]["results"]
+    region = {"startLine": number, "startColumn": column, "endLine": number, "endColumn": column + 5}
+    assert result["locations"][0]["physicalLocation"]["region"] == region
+    [replacement] = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert replacement == {"deletedRegion": region, "insertedContent": {"text": "2X^T r"}}
+
+
+@pytest.mark.parametrize("now", ["{", "[]", '{"cells": []}', json.dumps({"cells": [{"source": "other"}] * 4})])
+def test_a_notebook_that_has_changed_since_is_named_without_a_line(ridge, tmp_path, monkeypatch, now):
+    monkeypatch.chdir(tmp_path)
+    Path("a.ipynb").write_text(now)
     assert "file=a.ipynb,title=verify (missing-factor)::cell 4, line 3: " in github_report(in_cell(ridge))
 
 

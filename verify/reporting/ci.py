@@ -1,16 +1,18 @@
 """Reports for CI services: GitHub's workflow commands, and SARIF 2.1.0. Both list only what fails the run."""
 
 import os
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from verify.reading.document import Span
+from verify.reading.document import Source, Span
 from verify.reporting import wording
 from verify.reporting.escaping import printable
 from verify.reporting.json_report import dumps
 from verify.reporting.run import Checked, Location, Run, locate
-from verify.results import Place, Result
+from verify.reporting.stored import Stored
+from verify.results import Result
 
 
 def _message(result: Result) -> list[str]:
@@ -21,9 +23,30 @@ def _message(result: Result) -> list[str]:
     return [prefix + wording.headline(result), *(f"{label}: {text}" for label, text in wording.details(result))]
 
 
-def _in_file(result: Result) -> Location | None:
-    """A line within a notebook's cell is not a line of the file, so it goes in the message instead."""
-    return locate(result.place, blame=True) if result.place and not result.place.source.cell else None
+class _Files:
+    """Places as lines of files. Those of a notebook's cell are looked up in its JSON."""
+
+    def __init__(self) -> None:
+        self._stored = cache(Stored)
+
+    def located(self, part: Checked, result: Result) -> tuple[Location | None, list[tuple[Location, str]]]:
+        """The offending part and the edits of the fix; neither, for a notebook that has changed since it was read."""
+        if not (place := result.place):
+            return None, []
+        source, edits = place.source, result.fix.edits if result.fix else ()
+        if not source.cell:
+            return locate(place, blame=True), [(_between(source.path, source, span), text) for span, text in edits]
+        try:
+            stored = self._stored(source.path, part.encoding)
+            where = _between(source.path, stored, stored.span(source, place.blame or place.span))
+            changes = [stored.edit(source, *edit) for edit in edits]
+        except (OSError, ValueError, LookupError):
+            return None, []
+        return where, [(_between(source.path, stored, span), text) for span, text in changes]
+
+
+def _between(path: str, text: Source | Stored, span: Span) -> Location:
+    return Location(path, None, *text.position(span.start), *text.position(span.end))
 
 
 def _path(part: Checked, result: Result) -> str | None:
@@ -38,11 +61,12 @@ def relative(path: str) -> Path:
 
 def github_report(run: Run) -> str:
     lines = [_command("error", [part.error], title="verify") for part in run.parts if part.error]
+    files = _Files()
     for part, result in run.failures():
         properties: dict[str, object] = {}
         if path := _path(part, result):
             properties["file"] = relative(path).as_posix()
-        if where := _in_file(result):
+        if where := files.located(part, result)[0]:
             properties |= {"line": where.line, "endLine": where.end_line}
             if where.line == where.end_line:
                 properties |= {"col": where.column, "endColumn": where.end_column - 1}
@@ -63,7 +87,7 @@ def _command(level: str, message: list[str], /, **properties: object) -> str:
 
 
 def sarif_report(run: Run) -> str:
-    failures = list(run.failures())
+    failures, files = list(run.failures()), _Files()
     rules = sorted({wording.code(result) for _, result in failures})
     notes = [("error", part.error) for part in run.parts if part.error]
     if warning := wording.nothing_decided(run.results):
@@ -86,7 +110,7 @@ def sarif_report(run: Run) -> str:
                     "tool": {"driver": driver},
                     "invocations": [invocation],
                     "columnKind": "unicodeCodePoints",
-                    "results": [_sarif_result(part, result) for part, result in failures],
+                    "results": [_sarif_result(files, part, result) for part, result in failures],
                     "properties": {"summary": wording.totals(run.results)},
                 }
             ],
@@ -113,24 +137,18 @@ def _region(where: Location) -> dict[str, int]:
     }
 
 
-def _sarif_result(part: Checked, result: Result) -> dict[str, object]:
+def _sarif_result(files: _Files, part: Checked, result: Result) -> dict[str, object]:
     entry: dict[str, object] = {
         "ruleId": wording.code(result),
         "level": "error",
         "message": _text("\n".join(_message(result))),
     }
-    path, where = _path(part, result), _in_file(result)
+    path, (where, edits) = _path(part, result), files.located(part, result)
     if path:
         region = _region(where) if where else {"startLine": 1}
         entry["locations"] = [{"physicalLocation": {"artifactLocation": _artifact(path), "region": region}}]
-    if where and result.place and result.fix and result.fix.edits:
-        replacements = [_replacement(result.place, span, text) for span, text in result.fix.edits]
+    if where and result.fix and edits:
+        replacements = [{"deletedRegion": _region(old), "insertedContent": {"text": new}} for old, new in edits]
         change = {"artifactLocation": _artifact(where.path), "replacements": replacements}
         entry["fixes"] = [{"description": _text(result.fix.message), "artifactChanges": [change]}]
     return entry
-
-
-def _replacement(place: Place, span: Span, text: str) -> dict[str, object]:
-    source = place.source
-    deleted = Location(source.path, None, *source.position(span.start), *source.position(span.end))
-    return {"deletedRegion": _region(deleted), "insertedContent": {"text": text}}
