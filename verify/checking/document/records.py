@@ -7,6 +7,7 @@ from verify.checking.document.steps import Step, has_derivative, has_expectation
 from verify.reading.context.declaring import declare_map, space
 from verify.reading.context.heads import Head
 from verify.reading.context.state import Context, Equation, Hypothesis, Life, Slope, word
+from verify.reading.context.supposing import distribute
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.statements import optimum_variables
 from verify.reading.notation.functions import is_about_function
@@ -15,7 +16,6 @@ from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import NOWHERE, TWO, is_dots, is_zero, listed, unwrapped
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import (
-    Call,
     Chain,
     Derivative,
     Group,
@@ -23,7 +23,6 @@ from verify.reading.syntax.tree import (
     Name,
     Node,
     Operator,
-    Product,
     Relation,
     Unreadable,
     walk,
@@ -113,7 +112,8 @@ def declared(context: Context, step: Step) -> None:
     if step.sign == "->":
         declare_map(context, _chain(step))
     elif step.sign == "sim":
-        _distributed(context, step.left, step.right)
+        independent = step.link.relation.note.replace(".", "").lower().startswith(("iid", "ind"))
+        distribute(context, step.left, step.right, independent=independent)
     elif step.sign == "in" and context.alphabet.is_index(step.left):
         ranged(context, step)
     elif step.setting.denied or any(map(is_dots, walk(step.right))) or space(step.right) is not None:
@@ -128,27 +128,6 @@ def declared(context: Context, step: Step) -> None:
         supposed(context, step)
     else:
         entangled(context, step)
-
-
-def _distributed(context: Context, subject: Node, law: Node) -> None:
-    """ε ∼ N(μ, Σ) makes ε random, with that mean and that covariance."""
-    form = context.alphabet.form(subject)
-    bracket = law.factors[-1] if isinstance(law, Product) else law
-    if form is None:
-        return
-    context.specials[form.ident.plain] = "random"
-    normal = law is bracket or (isinstance(law, Product) and getattr(law.factors[0], "text", "") in ("N", "Normal"))
-    context.moments = [old for old in context.moments if form.ident.plain not in context.names(old.subject)]
-    if not (normal and isinstance(bracket, Group) and len(listed(bracket.body)) == 2) or form.positions:
-        context.note_unread([form.ident.plain], "its distribution")
-        return
-    inside = Group("[", subject, "]", span=NOWHERE)
-    moments = (
-        Product((Name("E", "blackboard", span=NOWHERE), inside), ("",), span=NOWHERE),
-        Call("var", inside, span=NOWHERE),
-    )
-    for moment, value in zip(moments, listed(bracket.body), strict=True):
-        context.moments.append(Hypothesis(Chain((moment, value), (Relation("=", span=NOWHERE),), span=NOWHERE)))
 
 
 def entangled(context: Context, step: Step) -> None:
@@ -277,9 +256,7 @@ def derived(context: Context, step: Step, finding: Finding) -> None:
         and (not step.differentiates)
         and (finding.premises.substituting or any(not equation.constraint for equation in finding.premises.equations))
     ):
-        context.impose(
-            Equation(step.left, step.right, f"the equation on {step.where}", step.formula.text, root=False)
-        )
+        context.impose(Equation(step.left, step.right, f"the equation on {step.where}", step.formula.text, root=False))
 
 
 def unsolve(context: Context, names: set[Ident] | None = None) -> None:

@@ -48,7 +48,15 @@ def space(node: Node) -> tuple[Declaration, str] | None:
         order = "symmetric" if not marks else "positive definite" if strict else "positive semidefinite"
         return Declaration(Kind.MATRIX, sup, sup), order
     implied = (
-        "count" if base.text in "NZ" else "" if not marks else "positive" if strict or sub is None else "non-negative"
+        "count"
+        if base.text == "N" or (base.text == "Z" and marks)
+        else "whole"
+        if base.text == "Z"
+        else ""
+        if not marks
+        else "positive"
+        if strict or sub is None
+        else "non-negative"
     )
     return None if (found := dimensions(sup)) is None else (found, implied)
 
@@ -178,9 +186,15 @@ def attribute(context: Context, subject: Node, name: str, life: Life = Life.STAN
     elif name not in _KINDS:
         for item in members(subject):
             form = context.alphabet.form(item)
-            if form is not None and context.declared(form.key) is None and any(word in name for word in _OF_MATRICES):
+            if form is not None and context.declared(form.key) is None and is_of_matrices(name):
                 declare(context, item, Declaration(Kind.MATRIX))
+            elif form is not None and context.declared(form.key) is None and name == "whole":
+                declare(context, item, Declaration(Kind.SCALAR))
             context.suppose(Hypothesis(item, name, life, section=context.section))
+
+
+def is_of_matrices(word: str) -> bool:
+    return any(part in word for part in _OF_MATRICES)
 
 
 def members(subject: Node) -> tuple[Node, ...]:

@@ -1,21 +1,21 @@
 """What a sentence tells the context before any of its links is checked."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 from verify.reading.context import supposing
 from verify.reading.context.declaring import attribute, declare, introduce, is_kind, members, names_in, space, take
+from verify.reading.context.referring import note_names, referents, topic_of
 from verify.reading.context.state import Context, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
 from verify.reading.notation.rewriting import tidy
 from verify.reading.prose import cues
-from verify.reading.prose.clauses import hearing
 from verify.reading.prose.cues import Cue
-from verify.reading.prose.remarks import Remark, remarks, subject_of, subjects, together
+from verify.reading.prose.remarks import Remark, remarks, subject_of, subjects
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.settings import Setting
 from verify.reading.prose.talk import Tag
-from verify.reading.prose.words import INLINE
 from verify.reading.syntax.tree import Chain, Node, Parsed
 
 # What no standard hypothesis would stand in for, if it is not clear what it is said of.
@@ -35,6 +35,7 @@ _CONFINING = (
     "parallel",
     "of equal length",
 )
+_GLOSSED = ("centred", "standardised", "whitened", "two-valued", "stochastic")  # words with more than one sense
 # What is often said of an expression because it follows from how that is made.
 _EVIDENT = ("symmetric", "definite", "invertible", "rank", "positive", "negative", "idempotent", "convex", "diagonal")
 _INTRODUCTIONS = ("matrix", "vector", "column", "row", "scalar", "shape")
@@ -71,9 +72,31 @@ def _declare_member(context: Context, subject: Node, place: Node) -> None:
 def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) -> None:
     """Take in its conventions, shapes and properties. `settings` are those of its formulas, by their places."""
     _conventions(context, sentence.text)
-    formulas = dict(zip(sentence.places, sentence.formulas, strict=True))
-    nodes = subjects(sentence)
-    said = list(supposing.eigenvectors(context, list(remarks(sentence)), list(nodes.values())))
+    formulas, nodes = dict(zip(sentence.places, sentence.formulas, strict=True)), subjects(sentence)
+    owners = [
+        node for at, (place, node) in enumerate(nodes.items()) if not at or sentence.text[:place].endswith(" of ")
+    ]
+    said = list(supposing.eigenvectors(context, list(remarks(sentence)), owners))
+    _introduce(context, said, formulas, settings)
+    said += note_names(context, sentence, nodes)
+    if not cues.ALSO.search(sentence.text):
+        _end_cases(context, said)
+    for remark in sorted(said, key=lambda each: (not is_kind(each.attribute), each.attribute.startswith("with "))):
+        told = "an earlier sentence" if remark.place is None else where(formulas[remark.place].formula)
+        supposed = remark.place is not None and settings[remark.place].cue in _SUPPOSING
+        if remark.attribute in ("with mean", "with variance") and cues.CHANCE.search(sentence.text):
+            _take(context, replace(remark, attribute="random"), supposed, told)
+        if _is_glossed(remark, sentence, settings):
+            remark = replace(remark, attribute="described")
+        _take(context, remark, supposed, told)
+    _optima(context, sentence, settings)
+    if nodes or not any(remark.noun for remark in said):
+        context.topic = topic_of(context, sentence, nodes)
+
+
+def _introduce(
+    context: Context, said: list[Remark], formulas: Mapping[int, Parsed], settings: Mapping[int, Setting]
+) -> None:
     sets = {place: list(_memberships(parsed)) for place, parsed in formulas.items()}
     shaped = [(r.place, r.subject) for r in said if r.attribute in _INTRODUCTIONS and not (r.negated or r.part)]
     shaped += [(place, subject) for place in formulas for subject, among in sets[place][:1] if space(among)]
@@ -82,49 +105,53 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
             introduce(context, subject)
     for subject, among in (member for found in sets.values() for member in found):
         _declare_member(context, subject, among)
-    _note_names(context, sentence, nodes)
-    for remark in sorted(
-        said, key=lambda remark: (not is_kind(remark.attribute), remark.attribute.startswith("with "))
-    ):
-        told = "an earlier sentence" if remark.place is None else where(formulas[remark.place].formula)
-        _take(context, remark, remark.place is not None and settings[remark.place].cue in _SUPPOSING, told)
-    _optima(context, sentence, settings)
-    inline = [node for place, node in nodes.items() if sentence.plain[place] == INLINE]
-    if inline or not any(remark.noun for remark in said):
-        context.topic = together(inline) if inline and all(names_in(context, node) for node in inline) else None
 
 
-def _note_names(context: Context, sentence: Sentence, nodes: Mapping[int, Node]) -> None:
-    """What nouns and "their" may stand for from here on."""
-    for noun, places in hearing(sentence.plain).called:
-        if named := [nodes[place] for place in places if place in nodes and names_in(context, nodes[place])]:
-            context.nouns[noun] = together(named)
-    items = (item for place, node in nodes.items() if sentence.plain[place] == INLINE for item in members(node))
-    families = [item for item in items if (form := context.alphabet.form(item)) and form.key.is_family]
-    if families:
-        context.families = families if len(context.names(*families)) == 1 else []
+def _is_glossed(remark: Remark, sentence: Sentence, settings: Mapping[int, Setting]) -> bool:
+    """Whether the sentence gives the words a sense of its own, in a formula or by speaking of another estimator."""
+    word = remark.attribute
+    if not word.startswith("the ") and word not in _GLOSSED:
+        return False
+    formulas = zip(sentence.places, sentence.formulas, strict=True)
+    equations = [place for place, parsed in formulas if any(link.relation.sign == "=" for link in parsed.links)]
+    if word.startswith("the "):
+        return remark.place in equations or cues.CONVENTIONS["other estimators"].search(sentence.text) is not None
+    inline = [settings[place].cue for place in equations if not settings[place].standalone]
+    return any(cue is not Cue.DERIVE or (word != "centred" and cues.GLOSSING.search(sentence.text)) for cue in inline)
+
+
+def _end_cases(context: Context, said: list[Remark]) -> None:
+    """ "If A is diagonal" ends "if A is orthogonal"."""
+    cases = [r.subject for r in said if r.mood is Tag.IF and r.subject and not is_kind(r.attribute)]
+    names = context.names(*cases)
+    context.hypotheses = [
+        h
+        for h in context.hypotheses
+        if not (h.life is Life.PASSING and h.property and names & context.names(h.subject))
+    ]
 
 
 def _take(context: Context, remark: Remark, supposed: bool, told: str) -> None:
-    """A property of a defined name or of an expression is a hypothesis only if it is supposed, or given as a reason."""
     word = remark.attribute
-    if remark.subject is not None and word == "described":
-        context.note_unread(names_in(context, remark.subject), told)
+    meant = [remark.subject] if remark.subject is not None else referents(context, remark)
+    if word == "described":
+        context.note_unread((name for subject in meant for name in names_in(context, subject)), told)
     elif is_kind(word):
         if remark.subject is not None and not remark.negated:
             take(context, remark, remark.subject)
-    else:
-        evident = any(part in word for part in _EVIDENT)
-        supposed |= remark.mood is Tag.IF or (remark.mood is Tag.SINCE and not evident)
-        heard = False
-        for subject in [remark.subject] if remark.subject is not None else supposing.referents(context, remark):
-            if remark.negated:
-                supposing.withdraw(context, remark, subject)
-            elif supposed or _is_free(context, subject):
-                passing = remark.mood is Tag.IF or (remark.mood is Tag.SINCE and not _is_free(context, subject))
-                heard |= supposing.suppose(context, remark, subject, Life.PASSING if passing else Life.STANDING, told)
-        if not (heard or remark.negated) and word in _CONFINING:
-            context.adrift = word
+    elif remark.negated:
+        for subject in meant:
+            supposing.withdraw(context, remark, subject)
+    elif not sum(_suppose(context, remark, subject, supposed, told) for subject in meant) and word in _CONFINING:
+        context.adrift = word
+
+
+def _suppose(context: Context, remark: Remark, subject: Node, supposed: bool, told: str) -> bool:
+    """A property of a defined name or of an expression is a hypothesis only if it is supposed, or given as a reason."""
+    free, evident = _is_free(context, subject), any(part in remark.attribute for part in _EVIDENT)
+    passing = remark.mood is Tag.IF or (remark.mood is Tag.SINCE and not (free or evident))
+    life = Life.PASSING if passing else Life.STANDING
+    return (supposed or passing or free) and supposing.suppose(context, remark, subject, life, told)
 
 
 def _is_free(context: Context, subject: Node) -> bool:

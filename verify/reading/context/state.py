@@ -150,7 +150,7 @@ class Context:
     unread: dict[Ident, str] = field(default_factory=dict)  # names of which something was said, and where
     nouns: dict[str, Node] = field(default_factory=dict)  # the symbols that "the weights" and the like stand for
     topic: Node | None = None  # what "it" or "they" would stand for
-    families: list[Node] = field(default_factory=list)  # the last that the prose named, as xᵢ
+    family: Node | None = None  # the last that the prose named, as xᵢ
     adrift: str = ""  # a property that this paragraph gave to something which was not identified
     evidence: dict[Node, Evidence] = field(default_factory=dict)
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from verify.reading.context.declaring import attribute, members, names_in
+from verify.reading.context.declaring import attribute, is_of_matrices, members, names_in
+from verify.reading.context.laws import moments_of
+from verify.reading.context.referring import DATA, FEATURES, is_capital, is_family, written
 from verify.reading.context.state import REMEMBERED, Context, Hypothesis, Life
 from verify.reading.notation.kinds import Kind
-from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.names import Form, Key
 from verify.reading.notation.rewriting import NOWHERE, ONE, TWO, ZERO, listed, name, unwrapped
-from verify.reading.prose.clauses import PRONOUN
+from verify.reading.prose.phrases import PRONOUNS
 from verify.reading.prose.remarks import Remark, together
 from verify.reading.syntax.tree import Group, Name, Node, Script
 
@@ -17,12 +19,11 @@ _LONGEST_LIST = 5  # symbols of which each pair may be related
 _SYNONYMS = {
     "a covariance matrix": ("positive semidefinite",),
     "a precision matrix": ("positive definite",),
-    "a rotation": ("orthogonal",),
+    "a rotation": ("orthogonal", "proper"),
     "a projector": ("idempotent",),
     "a permutation": ("orthogonal", "binary"),
     "a probability": ("between 0 and 1",),
     "a probability vector": ("non-negative", "summing to one"),
-    "summing to zero": ("summing to zero",),
     "doubly stochastic": ("row-stochastic", "column-stochastic"),
     "iid": ("independent", "identically distributed"),
 }
@@ -58,73 +59,65 @@ _KINDS = {
     "the centring matrix": ("square",),
     "of unit length": ("vector",),
 }
-# The letters that a noun stands for, where the text has not tied it to a symbol.
-_USUAL = {
-    "xX": "data dataset feature input sample observation predictor regressor covariate design point"
-    " 数据 数据集 特征 输入 样本 自变量",
-    "y": "label target response outcome 标签 标记 响应 因变量",
-    r"\epsilon": "error noise disturbance innovation 误差 误差项 噪声 扰动",
-}
-_FEATURES = ("feature", "predictor", "regressor", "covariate", "特征", "自变量")
+# Properties that exclude one another, or nearly so.
+_RIVALS = (
+    (("symmetric", "positive definite", "positive semidefinite", "diagonal", "a projection"), ("skew-symmetric",)),
+    (("positive definite", "positive semidefinite"), ("negative definite", "negative semidefinite")),
+    (("lower triangular", "strictly lower triangular"), ("upper triangular", "strictly upper triangular")),
+    (("positive", "non-negative"), ("negative",)),
+    (("binary", "two-valued", "one-hot"), ("signs",)),
+    (("summing to one", "with an intercept", "one-hot"), ("summing to zero", "centred", "standardised")),
+    (("standardised", "of unit variance", "whitened"), ("of unit length", "orthonormal")),
+    (("orthogonal to",), ("parallel to",)),
+    (("idempotent", "a projection"), ("orthogonal", "involutory")),
+)
+_UNIQUE = ("the ", "with ")  # a symbol has one meaning, one mean and one variance
 _NOISE = (r"\epsilon", r"\xi")
 _FITTED = ("the estimate", "the residuals", "the fitted values")
 _PROJECTING = ("the hat matrix", "the residual maker")
 # These say more than is kept of them, or are taken in their usual sense, so a failure under them shows less.
-_PARTLY = (*_FITTED, *_PROJECTING, "two-valued", "stochastic", "whitened", "the sample variance", "a projector")
+_PARTLY = (
+    "the line",
+    *_FITTED,
+    *_PROJECTING,
+    "two-valued",
+    "stochastic",
+    "whitened",
+    "the sample variance",
+    "a projector",
+)
 
 
-def referents(context: Context, remark: Remark) -> list[Node]:
-    """What a noun or a pronoun stands for."""
-    if remark.noun == PRONOUN:
-        return [] if context.topic is None else [context.topic]
-    if (called := context.nouns.get(remark.noun)) is not None:
-        return [called]
-    letters = next((letters for letters, nouns in _USUAL.items() if remark.noun in nouns.split()), None)
-    keys = [key for key in context.usage.present if not key.ident.is_decorated and key.pattern in ("", "_•", "^•")]
-    wanted = (letters,) if letters != "xX" else tuple(letters)
-    keys = [key for key in keys if key.ident.letter in wanted and (key.pattern or key.ident.letter != "x")]
-    return [_node(key) for key in sorted(keys)]
+def eigenvectors(context: Context, said: Sequence[Remark], owners: Sequence[Node]) -> Iterator[Remark]:
+    """The remarks of a sentence, with "eigenvector", "of A" and "eigenvalue λ" joined into one.
 
-
-def _node(key: Key) -> Node:
-    letter, index = name(key.ident.letter, "bold" * key.ident.bold), name("i")
-    if key.pattern == "^•":
-        return Script(letter, None, Group("(", index, ")", span=NOWHERE), span=NOWHERE)
-    return Script(letter, index, span=NOWHERE) if key.pattern else letter
-
-
-def _written(context: Context, letters: str) -> Node | None:
-    """The symbol with one of these letters that the document uses."""
-    keys = (Key(Ident(letter, bold=bold)) for letter in letters for bold in (True, False))
-    return next((_node(key) for key in keys if key in context.usage.present), None)
-
-
-def eigenvectors(context: Context, said: Sequence[Remark], others: Sequence[Node]) -> Iterator[Remark]:
-    """The remarks of a sentence, with "eigenvector", "of A" and "eigenvalue λ" joined into one."""
+    `owners` are the formulas that may be the matrix, where no "of" names it.
+    """
     parts = [remark for remark in said if "eigen" in remark.attribute and remark.subject and not remark.negated]
     yield from (remark for remark in said if remark not in parts)
     vectors: list[Node] = []
     values: list[Node] = []
     for remark in parts:
-        items = members(unwrapped(remark.subject or ZERO))
-        if remark.attribute == "an eigenpair":
-            values += (item for item in items if _is_greek(item))
-            vectors += (item for item in items if not _is_greek(item))
-        else:
-            (values if remark.attribute == "an eigenvalue" else vectors).extend(items)
+        for item in members(unwrapped(remark.subject or ZERO)):
+            scalar = _is_greek(item) if remark.attribute == "an eigenpair" else remark.attribute == "an eigenvalue"
+            (values if scalar else vectors).append(item)
     details = [detail for remark in parts for detail in remark.details]
-    values += (detail for detail in details if not _is_capital(context, detail))
-    matrices = [*dict.fromkeys(node for node in details or others if _is_capital(context, node))]
-    if not matrices:
-        matrices = [*dict.fromkeys(node for node in others if _is_capital(context, node))]
-    if len(matrices) == 1 and vectors and len(values) in (0, len(vectors)) and len(parts) <= 2:
+    values += (detail for detail in details if not is_capital(context, detail))
+    named = [node for node in details if is_capital(context, node)]
+    matrices = {*(named or (node for node in owners if values and is_capital(context, node)))}
+    features = not values and any(ident.letter == "X" for ident in context.names(*matrices))  # 特征向量 is that too
+    if len(matrices) == 1 and vectors and len(values) in (0, len(vectors)) and len(parts) <= 2 and not features:
         for at, vector in enumerate(vectors):
-            yield replace(
+            found = replace(
                 parts[0], subject=vector, attribute="an eigenvector", details=(*matrices, *values[at : at + 1])
             )
+            yield found
             if any(remark.attribute == "a unit eigenvector" for remark in parts):
-                yield replace(parts[0], subject=vector, attribute="of unit length", details=())
+                yield replace(found, attribute="of unit length", details=())
     elif parts:
+        yield from (
+            replace(parts[0], subject=item, attribute="vector") for item in vectors if not is_capital(context, item)
+        )
         yield replace(parts[0], subject=together([*vectors, *values, *matrices] or [ZERO]), attribute="described")
 
 
@@ -133,26 +126,30 @@ def _is_greek(node: Node) -> bool:
     return isinstance(letter, Name) and letter.text.startswith("\\") and letter.font != "bold"
 
 
-def _is_capital(context: Context, node: Node) -> bool:
-    return any(ident.is_capital for ident in context.names(node))
+def _is_counter(context: Context, node: Node) -> bool:
+    return context.alphabet.is_index(node) and not any(context.declared(Key(ident)) for ident in context.names(node))
 
 
 def _is_vector(context: Context, node: Node) -> bool:
     form = context.alphabet.form(node)
     declared = form and context.declared(form.key)
-    return declared.kind in (Kind.COLUMN, Kind.ROW) if declared else not _is_capital(context, node)
-
-
-def _is_family(context: Context, node: Node) -> bool:
-    form = context.alphabet.form(node)
-    return form is not None and form.key.is_family
+    return declared.kind in (Kind.COLUMN, Kind.ROW) if declared else not is_capital(context, node)
 
 
 def hypotheses(context: Context, remark: Remark, subject: Node) -> list[Hypothesis]:
     """Empty if the words cannot be made exact."""
     said = Hypothesis(subject, remark.attribute, details=remark.details, part=remark.part, section=context.section)
-    if remark.noun and not said.part and not _is_family(context, subject):
-        said = replace(said, part="features" if remark.noun in _FEATURES else "samples" * _is_capital(context, subject))
+    items = members(subject)
+    if remark.noun not in ("", *PRONOUNS) and not said.part and len(items) == 1 and not is_family(context, items[0]):
+        said = replace(said, part="features" if remark.noun in FEATURES else "samples" * is_capital(context, subject))
+    if any(_is_counter(context, item) for item in items) and said.property not in (
+        "positive",
+        "non-negative",
+        "non-zero",
+    ):
+        return []  # "k is a dummy variable", "observation i has variance σ²"
+    if is_of_matrices(said.property) and (capitals := [item for item in items if is_capital(context, item)]):
+        said = replace(said, subject=together(capitals))
     names = _SYNONYMS.get(said.property, (said.property,))
     return [each for name in names for each in _spelled_out(context, replace(said, property=name))]
 
@@ -162,7 +159,7 @@ def _spelled_out(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
     vectors = not said.part and all(_is_vector(context, item) for item in items)
     if word in ("orthogonal", "orthonormal") and (vectors or said.part):
         names = ("mutually orthogonal", *["of unit length"] * (word == "orthonormal"))
-        if len(items) > 1 or (word == "orthogonal" and (said.part or _is_family(context, items[0]))):
+        if len(items) > 1 or (word == "orthogonal" and (said.part or is_family(context, items[0]))):
             for each in names:
                 yield from _spelled_out(context, replace(said, property=each))
         elif word == "orthonormal":
@@ -170,8 +167,12 @@ def _spelled_out(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
     elif word in _MUTUAL and len(items) > 1 and not said.part:
         for first, second in combinations(items, 2) if len(items) <= _LONGEST_LIST else ():
             yield replace(said, subject=first, property=_MUTUAL[word], details=(second,))
-    elif word in _MUTUAL and not (said.part or _is_family(context, items[0]) or word in _OF_CHANCE):
-        return
+    elif word in _MUTUAL and word not in _OF_CHANCE:
+        if word == "mutually orthogonal" and (said.part or is_family(context, items[0])):
+            yield replace(said, subject=items[0])
+    elif word == "the line" or (word == "the estimate" and _is_line(context, items)):
+        for item, each in zip(items, ("the intercept", "the slope"), strict=True) if len(items) == 2 else ():
+            yield from _of_line(context, replace(said, subject=item, property=each))
     elif word.startswith("summing") and len(items) > 1:
         yield said
     elif word in ("orthogonal to", "commuting with", "uncorrelated with", "independent of"):
@@ -179,6 +180,19 @@ def _spelled_out(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
     else:
         for item in items:
             yield from _completed(context, replace(said, subject=item))
+
+
+def _is_line(context: Context, items: Sequence[Node]) -> bool:
+    """Whether two estimates are an intercept and a slope: β₀ and β₁, α and β, or a and b."""
+    forms = [context.alphabet.form(item) for item in items]
+    marks = [form and (form.key.pattern or form.ident.letter) for form in forms]
+    return marks in (["_0", "_1"], [r"\alpha", r"\beta"], ["a", "b"])
+
+
+def _of_line(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
+    inputs, outputs = (written(context, letters, ("_•", "^•")) for letters in ("xX", "yY"))
+    if inputs is not None and outputs is not None and not context.names(said.subject) & context.names(inputs, outputs):
+        yield replace(said, details=(inputs, outputs))
 
 
 def _completed(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
@@ -194,13 +208,22 @@ def _completed(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
         yield replace(said, property="with variance", details=(square,))
     elif word == "a projection" and said.details:
         yield from _completed(context, replace(said, property="the hat matrix"))
+    elif word == "with law":
+        yield from (replace(each, section=said.section) for each in moments_of(said.subject, said.details[0]))
+    elif word in _FITTED[1:] and written(context, "X") is None:
+        yield from _of_line(context, replace(said, property=f"{word} of a line"))
     elif word in (*_FITTED, *_PROJECTING):
-        found = (*(said.details or [_written(context, "X")]), *([_written(context, "yY")] * (word in _FITTED)))
+        found = (*(said.details or [written(context, "X")]), *([written(context, "yY")] * (word in _FITTED)))
         details = tuple(node for node in found if node is not None)
         if len(details) == len(found) and not context.names(said.subject) & context.names(*details):
             yield replace(said, details=details)
     elif word in ("the mean", "the sample mean", "the sample variance"):
-        families = [node for node in said.details or context.families[-1:] if _is_family(context, node)]
+        families = [
+            node
+            for each in said.details or filter(None, [context.family])
+            for node in members(each)
+            if is_family(context, node)
+        ]
         if families and not (word == "the mean" and context.speaks_of_chance):
             yield replace(said, property=word.replace("the mean", "the sample mean"), details=(families[0],))
     else:
@@ -213,19 +236,41 @@ def suppose(context: Context, remark: Remark, subject: Node, life: Life, where: 
     if remark.attribute in _PARTLY or not found:
         context.note_unread(names_in(context, subject), where)
     for hypothesis in found:
+        _end_rivals(context, hypothesis)
         if hypothesis.property in _MOMENTS:
             _suppose_moment(context, hypothesis, where)
         else:
             _suppose(context, hypothesis)
-    if remark.attribute == "centred" and remark.noun and remark.noun in _USUAL["xX"].split():
+    if remark.attribute == "centred" and remark.noun in DATA:
         context.conventions.add("centred")
     return bool(found)
+
+
+def _end_rivals(context: Context, new: Hypothesis) -> None:
+    """A matrix that is now skew is no longer symmetric: under both it would be zero, and anything would hold."""
+    rivals = {
+        word
+        for sides in _RIVALS
+        for ours in sides
+        if new.property in ours
+        for theirs in sides
+        if theirs is not ours
+        for word in theirs
+    }
+
+    def stays(old: Hypothesis) -> bool:
+        same = old.subject == new.subject and old.part == new.part
+        restated = old.property == new.property and old.details != new.details and new.property.startswith(_UNIQUE)
+        return not same or not (restated or (old.property in rivals and old.details == new.details))
+
+    context.hypotheses = list(filter(stays, context.hypotheses))
+    context.moments = list(filter(stays, context.moments))
 
 
 def _suppose(context: Context, hypothesis: Hypothesis) -> None:
     for node, kind in zip(hypothesis.nodes(), _KINDS.get(hypothesis.property, ()), strict=False):
         form = context.alphabet.form(node)
-        fits = kind == "scalar" or (kind == "vector") != _is_capital(context, node)
+        fits = kind == "scalar" or (kind == "vector") != is_capital(context, node)
         if form is not None and fits and context.declared(form.key) is None and not hypothesis.part:
             attribute(context, node, kind)
     if hypothesis.part or hypothesis.details or len(listed(hypothesis.subject)) > 1:
@@ -257,6 +302,22 @@ def _may_be_random(context: Context, form: Form) -> bool:
     return not (
         varied or context.alphabet.is_index(name(form.ident.letter)) or form.ident.letter in context.alphabet.sizes
     )
+
+
+def distribute(context: Context, subject: Node, law: Node, *, independent: bool) -> None:
+    """ε ∼ N(μ, Σ) makes ε random, with that mean and that covariance."""
+    items = [item for item in members(subject) if context.alphabet.form(item) is not None]
+    for item in items:
+        names, found = context.names(item), moments_of(item, law)
+        context.specials |= dict.fromkeys(names, "random")
+        context.moments = [
+            old for old in context.moments if not names & context.names(old.subject) or old.property in _OF_CHANCE
+        ] + found
+        known = independent or any(old.subject == item and old.property in _OF_CHANCE for old in context.moments)
+        if not found or (is_family(context, item) and not known):
+            context.note_unread(names, "its distribution")
+    if independent and items:
+        suppose(context, Remark(None, "independent", None), together(items), Life.STANDING, "its distribution")
 
 
 def withdraw(context: Context, remark: Remark, subject: Node) -> None:

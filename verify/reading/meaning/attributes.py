@@ -7,7 +7,9 @@ from derivations.terms import (
     Term,
     all_of,
     any_of,
+    apply,
     definite,
+    det,
     eq,
     filled,
     forall,
@@ -119,6 +121,9 @@ class Subject:
     def ones(self, like: Term) -> Term:
         return filled("ones", self.scope.sizes.shape(like.shape.rows, ONE))
 
+    def count(self, like: Term) -> Term:
+        return from_size(self.scope.sizes.resolved(like.shape.rows))
+
     def each_entry(self, value: Term, holds: Callable[[Term], Term]) -> Term:
         if value.is_scalar:
             return holds(value)
@@ -222,13 +227,13 @@ def _divisor(it: Subject, lines: Term, *, unbiased: bool) -> Term:
     options = [Option(unbiased), Option(not unbiased, trust=Trust.NEVER, cost=0.5)]
     notes = {True: "a variance is divided by one less than the count", False: "a variance is divided by the count"}
     less = it.scope.choices.choose("divisor", [Option(o.answer, notes[o.answer], o.cost, o.trust) for o in options])
-    count = from_size(it.scope.sizes.resolved(lines.shape.rows))
+    count = it.count(lines)
     return count - 1 if less else count
 
 
 def _unit_variance(it: Subject) -> Term:
     lines = it.lines(usually="features")
-    divisor, count = _divisor(it, lines, unbiased=False), from_size(it.scope.sizes.resolved(lines.shape.rows))
+    divisor, count = _divisor(it, lines, unbiased=False), it.count(lines)
     if not any(h.property == "centred" and h.subject == it.said.subject for h in it.scope.context.hypotheses):
         sums = algebra.transposed(lines) * it.ones(lines)
         spread = _gram(lines) - sums * algebra.transposed(sums) / count
@@ -307,13 +312,34 @@ def _least_squares(it: Subject, meaning: Term) -> Term:
     return all_of(found, full_column_rank(it.detail()))
 
 
+def _points(it: Subject) -> tuple[Term, Term]:
+    inputs, outputs = (it.stack(node) for node in it.said.details)
+    if inputs is None or outputs is None or not inputs.shape.is_column:
+        raise UnsupportedError("a line is fitted to numbers")
+    return algebra.alike(it.scope, "pair", inputs, outputs)
+
+
+def _line(it: Subject) -> tuple[Term, Term]:
+    """The intercept and the slope."""
+    it.scope.notes.append("least squares fits a line with an intercept")
+    x, y = _points(it)
+    ones, count = it.ones(x), it.count(x)
+    slope = (count * (x.T * y) - (x.T * ones) * (y.T * ones)) / (count * (x.T * x) - (x.T * ones) ** 2)
+    return (y.T * ones - slope * (x.T * ones)) / count, slope
+
+
+def _on_line(it: Subject) -> Term:
+    (intercept, slope), x = _line(it), _points(it)[0]
+    return intercept * it.ones(x) + slope * x
+
+
 def _complement(it: Subject, projection: Term) -> Term:
     return filled("identity", projection.shape) - projection
 
 
 def _centring(it: Subject) -> Term:
     ones = it.ones(it.square)
-    return it.equals(_complement(it, ones * ones.T / from_size(it.scope.sizes.resolved(ones.shape.rows))))
+    return it.equals(_complement(it, ones * ones.T / it.count(ones)))
 
 
 def _family(it: Subject) -> tuple[Term, Term, Term]:
@@ -328,9 +354,9 @@ def _sample_variance(it: Subject) -> Term:
     stack = it.stack(it.said.details[0])
     if stack is None or not stack.shape.is_column:
         raise UnsupportedError("only numbers have a sample variance")
-    count = from_size(it.scope.sizes.resolved(stack.shape.rows))
+    count = it.count(stack)
     spread = _gram(stack) - (stack.T * it.ones(stack)) ** 2 / count
-    return it.equals(spread / _divisor(it, stack, unbiased=True))
+    return all_of(it.equals(spread / _divisor(it, stack, unbiased=True)), count > 1)
 
 
 PROPERTIES: dict[str, Property] = {
@@ -351,6 +377,7 @@ PROPERTIES: dict[str, Property] = {
     "of full rank": _full_rank,
     "linearly independent": lambda it: full_column_rank(it.lines(usually="")),
     "orthogonal": _orthogonal,
+    "proper": lambda it: eq(det(it.square), 1),
     "orthonormal": _orthonormal,
     "mutually orthogonal": lambda it: it.zero_where(_gram(it.lines(usually="samples")), ne),
     "diagonal": lambda it: it.zero_where(it.value, ne),
@@ -368,6 +395,10 @@ PROPERTIES: dict[str, Property] = {
     "summing to zero": lambda it: _total(it, 0),
     "centred": _centred,
     "of unit variance": _unit_variance,
+    "of unit mean square": lambda it: it.each_diagonal(
+        _gram(rows := it.lines(usually="features")), lambda x: eq(x, it.count(rows))
+    ),
+    "whole": lambda it: it.each_entry(it.value, lambda entry: eq(apply("floor", entry), entry)),
     "standardised": lambda it: all_of(_centred(it), _unit_variance(it)),
     "whitened": _whitened,
     "one-hot": _one_hot,
@@ -393,6 +424,10 @@ PROPERTIES: dict[str, Property] = {
     "the estimate": lambda it: _least_squares(it, it.times(_fit(it), it.detail(1))),
     "the fitted values": lambda it: _least_squares(it, it.times(_hat(it), it.detail(1))),
     "the residuals": lambda it: _least_squares(it, it.times(_complement(it, _hat(it)), it.detail(1))),
+    "the intercept": lambda it: it.equals(_line(it)[0]),
+    "the slope": lambda it: it.equals(_line(it)[1]),
+    "the fitted values of a line": lambda it: it.equals(_on_line(it), it.stack(it.said.subject)),
+    "the residuals of a line": lambda it: it.equals(_points(it)[1] - _on_line(it), it.stack(it.said.subject)),
     "the hat matrix": lambda it: all_of(it.equals(_hat(it)), full_column_rank(it.detail())),
     "the residual maker": lambda it: all_of(it.equals(_complement(it, _hat(it))), full_column_rank(it.detail())),
     "the centring matrix": _centring,

@@ -9,7 +9,7 @@ from verify.reading.meaning import algebra
 from verify.reading.meaning.attributes import PROPERTIES, Subject
 from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import condition
-from verify.reading.meaning.moments import INDEPENDENCE, MOMENTS, degree
+from verify.reading.meaning.moments import MOMENTS, degree
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.functions import CONVEXITY, is_about_function
@@ -61,6 +61,10 @@ def _bears(scope: Scope, hypothesis: Hypothesis, used: set[Ident]) -> bool:
     names, keys = context.names(hypothesis.subject), context.evidence_of(hypothesis.subject).present
     if not any(key.is_family for key in keys) and any(key.pattern and not scope.evidence.has(key) for key in keys):
         return False  # it is about one entry, and the link is not
+    if word == "proper" and not any(
+        part.op in ("det", "trace") for side in scope.sides.values() for part in side.walk()
+    ):
+        return False
     if word.startswith("the "):
         if scope.stance.differentiating or any(
             not d.solved for name in names for d in context.definitions.get(name, ())
@@ -94,7 +98,7 @@ def moments(scope: Scope) -> Iterator[Term]:
         paired = hypothesis.property.endswith((" of", " with", " as"))
         if not used & names or (paired and not scope.context.names(*hypothesis.details) <= used):
             continue
-        if hypothesis.property in INDEPENDENCE and any(degree(side) > 2 for side in scope.sides.values()):
+        if hypothesis.property and any(degree(side) > 2 for side in scope.sides.values()):
             scope.unsure.append("it may rest on more than the means and covariances")
         try:
             if (term := closed(scope, stated(scope, hypothesis), set())) != TRUE:
@@ -157,6 +161,8 @@ def conventional(scope: Scope) -> Iterator[Term]:
     yield from scope.conventions
     for (form, _), value in list(scope.symbols.items()):
         value = scope.sizes.fresh(value)
+        if scope.context.specials.get(form.ident.plain) == "count" and value.is_scalar and not form.positions:
+            scope.counts.add(form)
         if form.ident.letter == r"\sigma" and value.is_scalar and scope.context.declared(form.key) is None:
             yield value > 0
         if form.ident.letter == r"\Sigma" and value.shape.is_square and not value.is_scalar:

@@ -8,7 +8,6 @@ from verify.reading.meaning.attributes import Property, Subject
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.syntax.tree import Node
 
-INDEPENDENCE = ("independent", "independent of", "identically distributed", "distributed as")
 _LINEAR = ("add", "neg", "sum", "named", "entry", "transpose", "row", "column", "trace")
 
 

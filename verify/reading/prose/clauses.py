@@ -1,46 +1,27 @@
-"""Who is said to be what: a sentence is cut into phrases, and each attribute is given to its subject.
+"""Who is said to be what: each attribute of a sentence is given to its subject.
 
 An attribute whose owner is in any doubt is not heard. It is then unread, like a word that is in no table.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from verify.reading.prose.lexicon import KINDS, NOUNS
-from verify.reading.prose.talk import Tag
+from verify.reading.prose.lexicon import HAD, HARMLESS, KINDS, NOUNS, OF_NUMBERS
+from verify.reading.prose.phrases import NOMINAL, OPENERS, Phrase, certain, is_quality, phrases
+from verify.reading.prose.talk import SOME, Tag
 from verify.reading.prose.tokens import Token, tokens
 from verify.reading.prose.words import INLINE, MASK
 
-PRONOUN = "they"
-_NOMINAL = (Tag.NAME, Tag.TERM, Tag.UNKNOWN, Tag.PART)
-_UNREAD = (Tag.UNKNOWN, Tag.HEDGE, Tag.NOT)
-_OPENERS = (Tag.LET, Tag.THEN, Tag.IF, Tag.SINCE, Tag.DOUBT, Tag.STOP)
 _GOVERNING = (Tag.OF, Tag.PREPOSITION, Tag.LIMIT, Tag.FOR, Tag.WITH)
-_PARTS = {"row": "rows", "行": "rows", "col": "columns", "列": "columns"}
-_OF_NUMBERS = ("positive", "non-negative", "negative", "binary", "two-valued", "independent", "iid", "uncorrelated")
-_MEASURES = ("shape", "length")
-_POSSESSED = (
-    "with mean",
-    "with variance",
-    "with deviation",
-    "of unit length",
-    "summing to one",
-    "summing to zero",
-    "positive on its diagonal",
-    "traceless",
-    "with an intercept",
-    "of equal length",
-    "length",
-)
-# Their sense depends on the noun after them: a negative log, a centred difference, a parallel run.
-_SLIPPERY = ("positive", "negative", "centred", "independent", "parallel", "two-valued", "binary", "standardised")
+_VERBS = (Tag.BE, Tag.HAVE)
+_LAWS = ("distribution", "gaussian", "normal", "law")  # their mean is that of what is drawn from them
 
 
 class Subject(NamedTuple):
-    """Formulas, by their places, or else a noun that may stand for one. `part` is "rows", "columns" or "entries"."""
+    """Formulas, by their places, or else a noun that may stand for one. `part` is "rows", "entries", "some", …"""
 
     places: tuple[int, ...] = ()
     part: str = ""
@@ -57,35 +38,6 @@ class Said(NamedTuple):
 
 
 @dataclass
-class Phrase:
-    """Words, and the formulas that they lead up to. `link` is what stands before it: SYMBOL if nothing does."""
-
-    link: Tag
-    mood: Tag
-    words: list[Token] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)
-    owners: list[int] = field(default_factory=list)  # the X of "the columns of X"
-
-    def having(self, *tags: Tag) -> list[Token]:
-        return [word for word in self.words if word.tag in tags]
-
-    @property
-    def part(self) -> str:
-        """ "The rows" and "each row" are all of them, and "the first row" is not."""
-        parts = self.having(Tag.PART)
-        if not parts or self.having(Tag.ORDINAL, Tag.UNKNOWN, Tag.TERM) or any(w.text == "some" for w in self.words):
-            return ""
-        word = parts[-1].text
-        whole = self.having(Tag.EACH) or word.endswith("s") or not word.isascii()
-        return next((part for start, part in _PARTS.items() if word.startswith(start)), "entries") if whole else ""
-
-    @property
-    def noun(self) -> str:
-        nouns = self.having(*_NOMINAL)
-        return PRONOUN if self.having(Tag.PRONOUN) and not nouns else nouns[-1].text if nouns else ""
-
-
-@dataclass
 class Hearing:
     """What was made of a sentence. `unheard` blanks out what was understood, and `rest` the harmless too."""
 
@@ -96,68 +48,26 @@ class Hearing:
     rest: str = ""
 
 
-def _is_quality(token: Token) -> bool:
-    return token.tag is Tag.ATTRIBUTE and token.text not in KINDS and token.text not in NOUNS
+def _subjects_of(phrase: Phrase, following: Phrase) -> list[Subject]:
+    """None for "the Hessian of f", which is no symbol."""
+    if Tag.OR in (phrase.link, following.link):
+        return []
+    some = phrase.says(*SOME) or phrase.having(Tag.ORDINAL)
+    found = [Subject(tuple(phrase.places), "some" if some else "")] if phrase.places else []
+    if phrase.owners and phrase.part:
+        return [*found, Subject(tuple(phrase.owners), phrase.part)]
+    if phrase.part and following.link is Tag.OF and following.having(Tag.NAME):
+        return [Subject((), phrase.part, following.noun)]
+    qualified = phrase.owners or phrase.having(Tag.TERM, Tag.ORDINAL, Tag.PART) or any(map(is_quality, phrase.words))
+    strange = any(word.tag is Tag.UNKNOWN for word in phrase.words[:-1])
+    return found or ([Subject(noun=phrase.noun)] if phrase.noun and not (qualified or strange) else [])
 
 
-def _phrases(found: Sequence[Token]) -> list[Phrase]:
-    phrases = [Phrase(Tag.STOP, Tag.DOUBT if found and found[-1].text in "?？" else Tag.LET)]
-    for at, token in enumerate(found):
-        last, ahead = phrases[-1], found[at + 1 : at + 4]
-        if token.tag is Tag.SYMBOL:
-            last.places.append(token.start)
-        elif token.tag in (Tag.AND, Tag.COMMA) and _goes_on(last, ahead):
-            continue
-        elif token.tag.value >= Tag.BE.value:
-            phrases.append(Phrase(token.tag, _mood(phrases[0].mood, last.mood, token.tag)))
-        elif last.places and token.text == "的" and ahead and ahead[0].text in _POSSESSED:
-            phrases.append(Phrase(Tag.SYMBOL, last.mood))
-        elif last.places and token.text == "的":
-            last.owners, last.places = last.places, []
-        elif token.text != ")" and (last.places or _starts_predicate(last, token, ahead)):
-            phrases.append(Phrase(Tag.SYMBOL, last.mood, [token]))
-        elif not last.places:
-            last.words.append(token)
-    return _possessed(phrases)
-
-
-def _mood(of_sentence: Tag, so_far: Tag, link: Tag) -> Tag:
-    if Tag.DOUBT in (of_sentence, link):
-        return Tag.DOUBT
-    if so_far is Tag.DOUBT:
-        return Tag.IF if link in (Tag.COMMA, Tag.STOP, Tag.THEN) else so_far
-    if Tag.IF in (so_far, link):
-        return Tag.IF
-    return link if link is Tag.SINCE else Tag.LET if link in _OPENERS else so_far
-
-
-def _goes_on(phrase: Phrase, ahead: Sequence[Token]) -> bool:
-    """Whether "and" or a comma stays within a phrase: between two formulas, or between adjectives before a noun."""
-    ahead = ahead[1:] if ahead and ahead[0].tag is Tag.AND else ahead
-    if not ahead:
-        return False
-    if phrase.places:
-        after = ahead[1] if len(ahead) > 1 else None
-        singular = after is not None and (after.text in ("is", "ha", "has", "a", "an", "the", "denotes", "be an", "的"))
-        governed = phrase.link in (Tag.OF, Tag.LIMIT, Tag.PREPOSITION, Tag.BE) and after and after.tag is Tag.BE
-        return ahead[0].tag is Tag.SYMBOL and not singular and not (governed and phrase.link is not Tag.OF)
-    predicate = phrase.link in (Tag.BE, Tag.SYMBOL, Tag.AND, Tag.COMMA) and all(map(_is_quality, phrase.words))
-    return bool(phrase.words) and _is_quality(phrase.words[-1]) and ahead[0].tag is Tag.ATTRIBUTE and not predicate
-
-
-def _starts_predicate(phrase: Phrase, token: Token, ahead: Sequence[Token]) -> bool:
-    """In "the weights sum to one" there is no verb but the attribute."""
-    named = phrase.having(Tag.NAME, Tag.PART, Tag.PRONOUN, Tag.UNKNOWN) and phrase.link not in (Tag.BE, Tag.HAVE)
-    ends = not ahead or ahead[0].tag.value >= Tag.BE.value or _is_quality(ahead[0])
-    return bool(named) and _is_quality(token) and ends
-
-
-def _possessed(phrases: list[Phrase]) -> list[Phrase]:
-    """ "The columns of X" is one phrase, and "the columns of the matrix X" says something of X as well."""
-    for first, second in pairwise(phrases):
-        if second.link is Tag.OF and second.places and first.words and (not first.places or first.part):
-            first.owners = second.places
-    return phrases
+def _lists_entries(before: Phrase, phrase: Phrase) -> bool:
+    """ "A vector of positive weights"."""
+    array = before.link is Tag.BE and any(word.text in ("vector", "column", "matrix") for word in before.words[-1:])
+    numbers = any(word.tag is Tag.NAME or word.text == "scalar" for word in phrase.words[-1:])
+    return phrase.link is Tag.OF and array and numbers and not phrase.places and phrase.says(*OF_NUMBERS)
 
 
 class _Reader:
@@ -165,7 +75,9 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.text, self.hearing = text, Hearing()
+        self.before = self.following = Phrase(Tag.STOP, Tag.LET)
         self.subjects: list[Subject] = []
+        self.nearest: list[Subject] = []  # what "with" or "which" would be about
         self.mentioned: list[int] = []  # the formulas that unread words about the subject may concern
         self.waiting = False  # the subject has had no predicate
         self.troubled = False  # the clause has had a word that was not read
@@ -173,212 +85,195 @@ class _Reader:
         self.understood: set[Token] = set()
         self.guessed: set[Token] = set()  # understood, but said of a noun that may name nothing
 
-    def read(self, phrases: Sequence[Phrase]) -> None:
-        for at, phrase in enumerate(phrases):
-            before, later = phrases[at - 1] if at else None, phrases[at + 1 : at + 3]
-            self._attributive(phrase, later)
-            if phrase.link in _OPENERS or (phrase.link in (Tag.FOR, Tag.WITH) and self._opens(phrase)):
-                self._begin(phrase, later)
-            elif phrase.link is Tag.WHICH and before is not None:
-                self._relative(phrase, before, later)
-            elif phrase.link is Tag.WHOSE:
-                self.subjects = [subject._replace(part=phrase.part) for subject in self.subjects if phrase.part]
-                self.waiting, self.verb = True, Tag.STOP
-                self._unread(phrase)
-            elif phrase.link in (Tag.BE, Tag.HAVE):
-                self.verb, self.waiting = phrase.link, False
-                self._predicate(phrase, later, self.verb)
-                if before is not None and phrase.link is Tag.BE:
-                    self._inverted(before, phrase)
-            elif phrase.link in (Tag.AND, Tag.COMMA, Tag.OR, Tag.SYMBOL) and before is not None:
-                self._beside(phrase, before, later)
-            elif phrase.link is Tag.OF and before is not None and _lists_entries(before, phrase):
-                self.subjects = [subject._replace(part="entries") for subject in self.subjects]
-                self._give(phrase, self.subjects, later, kinds=False)
-                self._unread(phrase)
-            elif phrase.link in (Tag.WITH, Tag.OF) and not (phrase.places and phrase.link is Tag.OF):
-                self._predicate(phrase, later, Tag.HAVE)
-            else:
-                self._object(phrase)
+    def read(self, found: Sequence[Phrase]) -> None:
+        for phrase, following in pairwise([*found, Phrase(Tag.STOP, Tag.LET)]):
+            self.following = following
+            self._attributive(phrase)
+            _STEPS.get(phrase.link, _Reader.object)(self, phrase)
+            self._note_unread(phrase)
+            self.before = phrase
 
-    def _opens(self, phrase: Phrase) -> bool:
-        return not self.waiting and (bool(phrase.places) or phrase.link is Tag.FOR or not self.subjects)
-
-    def _begin(self, phrase: Phrase, later: Sequence[Phrase]) -> None:
-        self.subjects = [Subject(tuple(phrase.places))] if phrase.places else []
+    def begin(self, phrase: Phrase) -> None:
+        self.subjects = self.nearest = _subjects_of(phrase, self.following)
         self.mentioned, self.verb, self.troubled = phrase.places or phrase.owners, Tag.STOP, False
-        self.waiting = bool(phrase.places or phrase.noun or phrase.having(Tag.ATTRIBUTE))
-        if phrase.owners and phrase.part:
-            self.subjects.append(Subject(tuple(phrase.owners), phrase.part))
-        elif phrase.part and later and later[0].link is Tag.OF and later[0].having(Tag.NAME):
-            self.subjects = [Subject((), phrase.part, later[0].noun)]
-        elif not (self.subjects or phrase.owners or phrase.having(Tag.TERM, Tag.ORDINAL, Tag.PART)) and phrase.noun:
-            plain = len(phrase.having(Tag.UNKNOWN)) <= (phrase.words[-1].tag is Tag.UNKNOWN)
-            self.subjects = [Subject(noun=phrase.noun)] if plain and not any(map(_is_quality, phrase.words)) else []
-        if phrase.link is Tag.OR or (later and later[0].link is Tag.OR):
-            self.subjects = []
-        self._unread(phrase)
+        self.waiting = bool(phrase.places or phrase.owners or phrase.is_nominal)
+        self._of_noun(phrase)
 
-    def _relative(self, phrase: Phrase, before: Phrase, later: Sequence[Phrase]) -> None:
-        """ "A matrix X that is …" is about X, and "it follows that X is …" starts afresh."""
-        if phrase.places or phrase.owners or (phrase.noun and later and later[0].link in (Tag.BE, Tag.HAVE)):
-            self._unread(replace(phrase, places=[]))
-            self._begin(phrase, later)
-            return
-        if before.places and before.link is not Tag.OF:
-            self.subjects, self.mentioned = [Subject(tuple(before.places))], before.places
-        elif before.link not in (Tag.BE, Tag.COMMA, Tag.WITH) and not (before.link is Tag.SYMBOL and self.subjects):
-            self.subjects = []
-        self._predicate(phrase, later, Tag.BE)
-
-    def _beside(self, phrase: Phrase, before: Phrase, later: Sequence[Phrase]) -> None:
-        """After "and", a comma or a formula comes either more about the subject or a new one."""
-        verb_follows = bool(later) and later[0].link in (Tag.BE, Tag.HAVE, Tag.SYMBOL)
-        definite = phrase.link is Tag.AND and self.verb is Tag.STOP and phrase.having(Tag.THE)
-        if phrase.link is Tag.SYMBOL and before.places and before.link in (Tag.WITH, Tag.VERB) and not before.words:
-            self.subjects, self.mentioned = [Subject(tuple(before.places))], before.places
-        if phrase.link is Tag.SYMBOL and phrase.having(Tag.UNKNOWN):
-            self.hearing.described.update(before.places)  # "W preserves length"
-        governed = before.link in _GOVERNING and before.places and not any(each.places for each in self.subjects)
-        if phrase.link is Tag.AND and self.waiting and governed and phrase.places:
-            self._object(phrase)  # "the product of A and B"
-        elif phrase.link is Tag.SYMBOL and phrase.part and self.subjects and not phrase.having(Tag.THE):
-            self.subjects = [subject._replace(part=phrase.part) for subject in self.subjects]
-        elif (
-            phrase.places
-            or (phrase.owners and phrase.link is not Tag.SYMBOL)
-            or definite
-            or (
-                (phrase.noun or not all(map(_is_quality, phrase.having(Tag.ATTRIBUTE))))
-                and (verb_follows or not self.subjects)
-            )
-        ):
-            self._begin(phrase, later)
-        elif phrase.link is Tag.SYMBOL and before.places and not self._is_subject(before):
-            self._object(phrase)
-        elif phrase.words:
-            self._predicate(phrase, later, Tag.HAVE if self.verb is Tag.HAVE and phrase.link is Tag.AND else Tag.BE)
-            self.waiting &= phrase.link is Tag.COMMA
-        elif phrase.link is Tag.COMMA and not (later and later[0].link in (Tag.WHICH, Tag.WHOSE, Tag.WITH, Tag.AND)):
-            self.waiting &= verb_follows
-
-    def _is_subject(self, phrase: Phrase) -> bool:
-        return any(subject.places == tuple(phrase.places) for subject in self.subjects)
-
-    def _object(self, phrase: Phrase) -> None:
+    def object(self, phrase: Phrase) -> None:
+        vacant = not (self.waiting or self.subjects or self.verb in _VERBS) and self.following.link in _VERBS
+        if vacant and (phrase.link is not Tag.VERB or (phrase.having(Tag.THE) and self.before.link in _GOVERNING)):
+            return self.begin(phrase)  # "in this basis A is …"
         if not any(subject.places for subject in self.subjects):
             self.mentioned = [*self.mentioned, *phrase.places, *phrase.owners]
             self.hearing.described.update(self.mentioned if self.troubled else ())
         if phrase.link is Tag.VERB:
-            self.waiting, self.verb = False, Tag.STOP
-            self.subjects = self.subjects if phrase.places or phrase.noun else []
-        self._unread(phrase)
+            self.waiting, self.verb, self.subjects = not self.subjects, Tag.STOP, []
+        if not phrase.says(*_LAWS):
+            self.nearest = [] if phrase.link is Tag.OF else _subjects_of(phrase, self.following)
+        return None
 
-    def _attributive(self, phrase: Phrase, later: Sequence[Phrase]) -> None:
+    def purpose(self, phrase: Phrase) -> None:
+        """ "For symmetric A" opens a clause, and "the Hessian for w" does not."""
+        (self.object if self.waiting else self.begin)(phrase)
+
+    def attachment(self, phrase: Phrase) -> None:
+        """ "With" and "of" are about what was last named."""
+        if _lists_entries(self.before, phrase):
+            self.subjects = self.nearest = [subject._replace(part="entries") for subject in self.nearest]
+            self._give(phrase, self.subjects, is_quality)
+        elif phrase.link is Tag.WITH and not self.waiting and (phrase.places or not self.nearest):
+            self.begin(phrase)
+        elif phrase.places:
+            self.object(phrase)
+        else:
+            self.verb = Tag.HAVE if self.verb is not Tag.STOP or phrase.link is Tag.WITH else self.verb
+            self._have(phrase, self.nearest)
+
+    def relative(self, phrase: Phrase) -> None:
+        """ "A matrix X that is …" is about X, and "it follows that X is …" starts afresh."""
+        if phrase.places or phrase.owners or (phrase.noun and self.following.link in _VERBS):
+            self._note_unread(replace(phrase, places=[]))
+            return self.begin(phrase)
+        self.subjects = self.nearest
+        self.mentioned = [place for subject in self.nearest for place in subject.places] or self.mentioned
+        return self._be(phrase)
+
+    def possession(self, phrase: Phrase) -> None:
+        """ "Whose rows"."""
+        self.subjects = self.nearest = [each._replace(part=phrase.part) for each in self.nearest if phrase.part]
+        self.waiting, self.verb = True, Tag.STOP
+        if phrase.having(Tag.TERM, Tag.ATTRIBUTE) and not phrase.places:
+            self.hearing.described.update(self.mentioned)
+
+    def predicate(self, phrase: Phrase) -> None:
+        self.verb, self.waiting, self.nearest = phrase.link, False, self.subjects
+        if phrase.link is Tag.HAVE:
+            return self._have(phrase, self.subjects)
+        before = self.before
+        bare = phrase.places and not phrase.words and before.link in (*OPENERS, Tag.COMMA, Tag.AND)
+        if bare and not (
+            before.places or before.owners or before.having(Tag.PART) or any(map(is_quality, before.words))
+        ):
+            self._give(before, [Subject(tuple(phrase.places))])  # "the hat matrix is H"
+        return self._be(phrase)
+
+    def neighbour(self, phrase: Phrase) -> None:
+        """After "and" or a comma comes either more about the subject or a new one."""
+        governed = self.before.link in _GOVERNING and self.before.places and not any(s.places for s in self.subjects)
+        definite = phrase.link is Tag.AND and self.verb is Tag.STOP and phrase.having(Tag.THE)
+        if phrase.link is Tag.AND and self.waiting and governed and phrase.places:
+            self.object(phrase)  # "the product of A and B"
+        elif phrase.places or phrase.owners or definite or self._is_new(phrase):
+            self.begin(phrase)
+        elif self.verb is Tag.HAVE and (phrase.part or phrase.says(*HAD)):
+            self._have(phrase, self.nearest if self.before.link in (Tag.WITH, Tag.OF) else self.subjects)
+        elif phrase.words:
+            self._be(phrase)
+            self.waiting &= phrase.link is Tag.COMMA
+        elif phrase.link is Tag.COMMA:
+            self.waiting &= self.following.link in (*_VERBS, Tag.WHICH, Tag.WHOSE, Tag.WITH, Tag.AND)
+
+    def sequel(self, phrase: Phrase) -> None:
+        """Words straight after a formula or a noun: "with A symmetric", "W preserves length"."""
+        before = self.before
+        if before.places and before.link in (Tag.WITH, Tag.VERB) and not before.words and not phrase.places:
+            self.subjects, self.mentioned = [Subject(tuple(before.places))], before.places
+        if phrase.having(Tag.UNKNOWN):
+            self.hearing.described.update(before.places)
+        ours = any(before.places in ([], list(subject.places)) for subject in self.subjects) or before.link is Tag.OF
+        if phrase.part and ours and not phrase.having(Tag.THE):
+            self.subjects = self.nearest = [subject._replace(part=phrase.part) for subject in self.subjects]
+        elif phrase.places or self._is_new(phrase):
+            self.begin(phrase)
+        elif ours and (before.places or before.link not in (*_GOVERNING, Tag.VERB) or before.link is Tag.OF):
+            self._be(phrase)
+            self.waiting &= not phrase.having(Tag.ATTRIBUTE, Tag.UNKNOWN)
+        else:
+            self._give(phrase, self.nearest if not before.places else [])
+
+    def _is_new(self, phrase: Phrase) -> bool:
+        verb_follows = self.following.link in (*_VERBS, Tag.SYMBOL) and not self.following.unsure
+        return phrase.is_nominal and (verb_follows or not self.subjects)
+
+    def _attributive(self, phrase: Phrase) -> None:
         """What stands before a formula is said of it."""
-        if not phrase.places:
-            return
-        subject, nouns = Subject(tuple(phrase.places)), phrase.having(*_NOMINAL, Tag.ATTRIBUTE)
-        last = self.text[nouns[-1].start : nouns[-1].end] if nouns else ""
-        loose = not (last.isascii() and last.endswith("s"))
-        if not phrase.having(Tag.PART) or phrase.link not in (Tag.HAVE, Tag.WITH):
-            self._give(phrase, [subject], (), loose=loose)
-        self._name(phrase, subject)
+        if phrase.places:
+            subject, nouns = Subject(tuple(phrase.places)), phrase.having(*NOMINAL, Tag.ATTRIBUTE)
+            plural = any(self.text[noun.start : noun.end].endswith("s") for noun in nouns[-1:])
+            if not phrase.having(Tag.PART) or phrase.link not in (Tag.HAVE, Tag.WITH):
+                self._give(
+                    phrase, [subject], lambda word: not _ends_in_formula(self.text, word, phrase), loose=not plural
+                )
+            self._name(phrase, subject)
+
+    def _of_noun(self, phrase: Phrase) -> None:
+        """ "For centred data" and "with uncorrelated errors" suppose; "the centred data are …" does not."""
+        plain = not (phrase.places or phrase.owners or phrase.having(Tag.THE, Tag.TERM, Tag.UNKNOWN, Tag.PART))
+        if plain and phrase.noun and phrase.link in (Tag.FOR, Tag.WITH, Tag.LET):
+            self.nearest = [Subject(noun=phrase.noun)]
+            self._give(replace(phrase, mood=Tag.IF) if phrase.link is Tag.FOR else phrase, self.nearest, is_quality)
 
     def _name(self, phrase: Phrase, subject: Subject) -> None:
         heard = any(word in self.understood and word.text in NOUNS for word in phrase.words)
-        if (phrase.having(Tag.TERM) and not heard) or self._is_unread(phrase):
+        if (phrase.having(Tag.TERM) and not heard) or any(map(self.is_unread, phrase.words)):
             self.hearing.described.update(subject.places)
-        if phrase.noun and phrase.noun != PRONOUN and subject.places and not subject.part:
-            self.hearing.called.append((phrase.noun, subject.places))
+        if phrase.having(*NOMINAL) and subject.places and not subject.part:
+            self.hearing.called.append((" ".join(word.text for word in phrase.having(*NOMINAL)), subject.places))
 
-    def _predicate(self, phrase: Phrase, later: Sequence[Phrase], verb: Tag) -> None:
-        subjects = self.subjects
-        if verb is Tag.HAVE and phrase.part:
-            subjects = [subject._replace(part=phrase.part) for subject in subjects]
-            self._give(phrase, subjects, later, kinds=False)
-            if later and later[0].link in (Tag.SYMBOL, Tag.WHICH) and not phrase.places:
-                self.subjects = subjects
-        elif verb is Tag.HAVE and not (phrase.places or phrase.having(*_NOMINAL)):
-            self._give(phrase, subjects, later, kinds=False)
-        elif verb is Tag.BE:
-            self._give(phrase, subjects, later)
-            for subject in subjects:
-                self._name(phrase, subject)
+    def _be(self, phrase: Phrase) -> None:
+        self._give(phrase, self.subjects)
+        for subject in self.subjects:
+            self._name(phrase, subject)
             if phrase.places and not phrase.words:
-                self.hearing.described.update(place for subject in subjects for place in subject.places)
-        self._unread(phrase)
+                self.hearing.described.update(subject.places)
 
-    def _inverted(self, before: Phrase, phrase: Phrase) -> None:
-        """ "The hat matrix is H"."""
-        bare = phrase.places and not phrase.words and before.link in (*_OPENERS, Tag.COMMA, Tag.AND)
-        if bare and not (
-            before.places or before.owners or before.having(Tag.PART) or any(map(_is_quality, before.words))
-        ):
-            self._give(before, [Subject(tuple(phrase.places))], ())
+    def _have(self, phrase: Phrase, owners: list[Subject]) -> None:
+        if phrase.part:
+            self.nearest = [subject._replace(part=phrase.part) for subject in owners]
+            self._give(phrase, self.nearest, is_quality)
+            self.subjects = self.nearest if self.following.link is Tag.SYMBOL and not phrase.places else self.subjects
+            self.nearest = owners if self.following.link in (Tag.AND, Tag.COMMA) else self.nearest
+        elif phrase.places or phrase.having(*NOMINAL) or phrase.says("matrix", "vector"):
+            self.nearest = owners if phrase.says(*_LAWS) else []
+            self._of_noun(phrase)
+        else:
+            self._give(phrase, owners, lambda word: word.text in HAD)
 
     def _give(
-        self,
-        phrase: Phrase,
-        subjects: Sequence[Subject],
-        later: Sequence[Phrase],
-        *,
-        kinds: bool = True,
-        loose: bool = False,
+        self, phrase: Phrase, subjects: Sequence[Subject], fits: Callable[[Token], bool] = bool, *, loose: bool = False
     ) -> None:
-        for word in _certain(phrase, later):
-            if kinds or word.text in _MEASURES or _is_quality(word):
-                self.hearing.said += (Said(subject, word, phrase.mood, loose) for subject in subjects)
-                self.understood |= {word} if subjects else set()
-                self.guessed |= {word} if _is_quality(word) and not any(each.places for each in subjects) else set()
-
-    def _is_unread(self, phrase: Phrase) -> bool:
-        return any(map(self.is_unread, phrase.words))
+        for word in filter(fits, certain(phrase, None if phrase.places else self.following) if subjects else ()):
+            self.hearing.said += (Said(subject, word, phrase.mood, loose) for subject in subjects)
+            self.understood.add(word)
+            if word.text not in KINDS and not any(subject.places for subject in subjects):
+                self.guessed.add(word)
 
     def is_unread(self, word: Token) -> bool:
         if word.tag is Tag.ATTRIBUTE:
-            return word.text not in KINDS and word not in self.understood
-        return word.tag in _UNREAD and word not in self.understood
+            return word.text not in (*KINDS, *HARMLESS) and word not in self.understood
+        return word.tag in (Tag.UNKNOWN, Tag.HEDGE, Tag.NOT)
 
-    def _unread(self, phrase: Phrase) -> None:
-        if self._is_unread(phrase) and not (phrase.places and phrase.link not in (Tag.BE, Tag.HAVE, Tag.SYMBOL)):
+    def _note_unread(self, phrase: Phrase) -> None:
+        if any(map(self.is_unread, phrase.words)) and not (phrase.places and phrase.link not in (*_VERBS, Tag.SYMBOL)):
             self.hearing.described.update(self.mentioned)
             self.troubled = True
 
 
-def _lists_entries(before: Phrase, phrase: Phrase) -> bool:
-    """ "A vector of positive weights"."""
-    array = before.link is Tag.BE and any(word.text in ("vector", "column", "matrix") for word in before.words[-1:])
-    numbers = any(word.tag is Tag.NAME or word.text == "scalar" for word in phrase.words[-1:])
-    return array and numbers and not phrase.places and any(word.text in _OF_NUMBERS for word in phrase.words)
+_STEPS: dict[Tag, Callable[[_Reader, Phrase], None]] = {
+    **dict.fromkeys(OPENERS, _Reader.begin),
+    **dict.fromkeys(_VERBS, _Reader.predicate),
+    **dict.fromkeys((Tag.WITH, Tag.OF), _Reader.attachment),
+    **dict.fromkeys((Tag.AND, Tag.COMMA, Tag.OR), _Reader.neighbour),
+    Tag.FOR: _Reader.purpose,
+    Tag.WHICH: _Reader.relative,
+    Tag.WHOSE: _Reader.possession,
+    Tag.SYMBOL: _Reader.sequel,
+}
 
 
-def _certain(phrase: Phrase, later: Sequence[Phrase]) -> Iterator[Token]:
-    """The attributes of a phrase that nothing around them puts in doubt."""
-    following = later[0] if later else None
-    either = phrase.link is Tag.OR or (following is not None and following.link is Tag.OR)
-    for at, word in enumerate(phrase.words):
-        after = phrase.words[at + 1 :]
-        if word.tag is not Tag.ATTRIBUTE or (either and not word.negated and not phrase.places):
-            continue
-        hedges = (Tag.HEDGE, *_NOMINAL, Tag.VERB) if word.text.startswith("the ") else (Tag.HEDGE,)
-        hedged = any(earlier.tag in hedges for earlier in phrase.words[max(at - 1, 0) : at])
-        narrowed = (
-            not after
-            and following is not None
-            and following.link in (Tag.LIMIT, Tag.OF, Tag.WITH)
-            and _narrows(word, following)
-        )
-        slippery = word.text in _SLIPPERY and any(other.tag in (Tag.UNKNOWN, Tag.HEDGE) for other in after)
-        if word.text in KINDS or not (hedged or narrowed or slippery or phrase.mood is Tag.DOUBT):
-            yield word
-
-
-def _narrows(word: Token, following: Phrase) -> bool:
-    """ "Centred at μ" and "independent of time" are other things; "symmetric with full rank" is two."""
-    if following.link is Tag.LIMIT:
-        return _is_quality(word)
-    return word.text in ("independent", "uncorrelated", "commuting") and not following.having(Tag.ATTRIBUTE)
+def _ends_in_formula(text: str, word: Token, phrase: Phrase) -> bool:
+    """In "with variance σ² (σ is known)", the second formula starts something new."""
+    return word is phrase.words[-1] and text[word.end - 1] == INLINE and word.text not in KINDS
 
 
 def _blanked(text: str, spans: Sequence[Token]) -> str:
@@ -388,27 +283,24 @@ def _blanked(text: str, spans: Sequence[Token]) -> str:
     return "".join(letters)
 
 
+def _within(text: str, said: Said) -> Iterator[Said]:
+    """What is said inside a detail: "an eigenvector of the symmetric matrix A"."""
+    for start, end in said.attribute.details:
+        for inner in hearing(text[start:end]).said if end - start > 1 and text[end - 1] == INLINE else ():
+            word = inner.attribute
+            details = tuple((low + start, high + start) for low, high in word.details)
+            word = word._replace(start=word.start + start, end=word.end + start, details=details)
+            yield Said(Subject((end - 1,)), word, said.mood)
+
+
 @lru_cache(maxsize=1 << 10)
 def hearing(text: str) -> Hearing:
     found, reader = tokens(text), _Reader(text)
-    reader.read(_phrases(found))
+    reader.read(phrases(found))
     heard = reader.hearing
-    for said in list(heard.said):
-        for start, end in said.attribute.details:
-            if end - start > 1 and text[end - 1] == INLINE:  # "an eigenvector of the symmetric matrix A"
-                inner = hearing(text[start:end]).said
-                heard.said += (_moved(each, start)._replace(mood=said.mood) for each in inner)
+    heard.said += [inner for said in heard.said for inner in _within(text, said)]
     for token in filter(reader.is_unread, found):
         heard.described.update(end - 1 for _, end in token.details)
     known = [token for token in found if token in reader.understood or token.text in KINDS]
     harmless = [token for token in found if not reader.is_unread(token) and token not in reader.guessed]
     return replace(heard, unheard=_blanked(text, known), rest=_blanked(text, harmless))
-
-
-def _moved(said: Said, by: int) -> Said:
-    word = said.attribute
-    details = tuple((start + by, end + by) for start, end in word.details)
-    return said._replace(
-        subject=Subject(tuple(place + by for place in said.subject.places)),
-        attribute=word._replace(start=word.start + by, end=word.end + by, details=details),
-    )

@@ -182,8 +182,10 @@ TRAILING = Words(
     r"^[\s,，;(（]*(?:其中|这里|這裡|式中|此处|上式中|当|若)",
 )
 AFTERTHOUGHT = Words(
-    r"^[\s.,，。(]*(?:here|where|in (?:this|the above) \w+|recall(?:ing)? that(?= @ (?:is|has|are) ))",
-    r"^[\s.,，。（]*(?:其中|这里|這裡|式中|此处|上式中)",
+    r"^[\s.,，。(]*(?:here|where|in (?:this|the above) \w+|(?<=\()recall that(?= ?$))"
+    r"|^[\s.,(]*(?:this|it|the above)(?: \w+){0,2} (?:holds|is valid|is true)(?: only)? (?:for|if|when(?:ever)?"
+    r"|provided|as long as)",
+    r"^[\s.,，。（]*(?:其中|这里|這裡|式中|此处|上式中|[上该此]式[仅只]?[在当对])",
 )
 REFERRING = Words(
     r"^\W*(?:however|but|unfortunately|alas|sadly|this|that|it|which|the above|no|wrong|in general)",
@@ -206,13 +208,16 @@ IN_GENERAL = Words(
     r"|for (?:an? )?(?:general|arbitrary)",
     r"^\W*(?:但是?|而)?(?:一般地|一般情况下|更一般|否则)|对于?一般的",
 )
+CHANCE = Words(r"drawn|sampled|distribut\w+|gaussians?|normal(?:ly)?|random\w*|noise", "服从|分布|随机|高斯|采样|噪声")
+GLOSSING = Words(r"i\.e|that is|meaning|in the sense", "即|也就是")
+ALSO = Words(r"also|moreover|further\w*|in addition|additionally|besides|too|as well", "还|又|进一步|同时|再")
 CONDITIONAL = Words(r"if|when(?:ever)?|case|provided", "若|如果|当(?!然|前)")
 LABELLED_CASE = Words("case", "情况|情形")
 # Where a sentence turns to another case, whose conditions must not reach back.
 TURNING = Words(
     r"(?:(?<=[,;#] )|(?<=#))(?:and|but|while|whereas|which(?! (?:\w+ )?(?:holds|is true|is valid|requires)))"
-    r"|(?<=; )(?:if|when|for)",
-    "(?<=[，；#])(?:而|特别地|但)|(?<=；)(?:若|当|如果)",
+    r"|(?:(?<=[;#] )|(?<=#))(?:if|when)|(?<=@ )(?:and|but|while|whereas)(?=,? (?:if|when|in the))",
+    "(?<=[，；#])(?:而|特别地|但)|(?<=[；#])(?:若|当|如果)",
 )
 
 CONVENTIONS = {
@@ -224,8 +229,9 @@ CONVENTIONS = {
     "denominator": Words(r"denominator[- ]layout", "分母布局"),
     "least squares": Words(r"least[- ]squares?|ols|normal equations?", "最小二乘|正规方程"),
     "other estimators": Words(
-        r"ridge|lasso|weighted|generali[sz]ed|regulari[sz]ed|penali[sz]ed|constrained|instrument\w*|gls|wls|2sls",
-        "岭|加权|广义|正则|惩罚|约束",
+        r"through the origin|(?:no|without(?: an)?) (?:intercept|constant)|descent|iterat\w+|ridge|lasso|weighted"
+        r"|generali[sz]ed|regulari[sz]ed|penali[sz]ed|constrained|instrument\w*|gls|wls|2sls",
+        "过原点|无截距|下降|迭代|岭|加权|广义|正则|惩罚|约束",
     ),
 }
 

@@ -1,7 +1,8 @@
 """The phrases that say something of a symbol. Those of one entry mean the same, and the longest match wins.
 
 A group in a pattern is a detail of what is said: the σ² of "with variance σ²". A formula that is a plain number stands
-in the text as `0`, `1`, `−` (for −1), `±` (for ±1 or {−1, 1}) or `⊙` (for {0, 1}), and a hyphen in a word is a space.
+in the text as `0`, `1`, `−` (for −1), `±` (for ±1 or {−1, 1}) or `⊙` (for {0, 1}), and N(μ, σ²) as `ℕ`. A hyphen in a
+word is a space.
 """
 
 from verify.reading.prose.words import Words
@@ -9,7 +10,7 @@ from verify.reading.prose.words import Words
 _ENDS = r"(?![\d/]|\.\d| (?:half|minus|plus|over))"
 _ZERO, _ONE = f"(?:zero|0){_ENDS}", f"(?:one|unity|1){_ENDS}"
 _VALUE = rf"(@|zero|one|[01]){_ENDS}"
-_VALUED = rf" (?:(?:is|equal to|equals|of) )?{_VALUE}"
+_VALUED = rf" (?:(?:is|equal to|equals|of(?! @)) )?{_VALUE}"
 _ADJECTIVES = "real|given|same|symmetric|square|positive|definite|unit|non ?zero|data|design|weight|normal|random|~"
 _SYMBOL = rf"((?:(?:the|an?) )?(?:(?:{_ADJECTIVES}) ){{0,4}}(?:(?:matrix|vector|variable|direction|fit) )?@)"
 _SYMBOLS = rf"{_SYMBOL}(?: and (?:to |of |with )?(@)(?! (?:is|are|be|has|an?|the|to|[a-z]+s)\b))?"
@@ -41,7 +42,7 @@ KINDS = {
         rf"scalars?{_NO_THING}(?! function)|(?:real )?numbers?(?! of)|reals?(?=\W*(?:@|$))|learning rate|step ?size",
         "标量|標量|实数|實數|学习率",
     ),
-    "count": Words(r"(?:positive )?integers?|natural numbers?", "正?整数"),
+    "count": Words(r"positive integers?|natural numbers?", "正整数|自然数"),
     "function": Words(r"functions?(?! of\W*@)", "函[数數]"),
     "random": Words(r"random(?= (?:vector|variable))|(?:(?<=be )|(?<=is )|(?<=are ))random", "随机(?=变量|向量)"),
 }
@@ -81,6 +82,7 @@ NOUNS = {
         r"|(?:solves?|satisf(?:y|ies)|solution (?:of|to)) the normal equations?",
         "(?:普通)?最小二乘(?:估计[量值]?|解)|ols ?估计[量值]?|正规方程的解",
     ),
+    "the line": Words(rf"{_LEAST_SQUARES} (?:estimat(?:e|or)s of (?:the )?)?intercept and (?:the )?slope"),
     "the residuals": Words(
         rf"(?:vector of )?(?:{_LEAST_SQUARES} residuals?(?: vector)?"
         rf"|residuals?(?: vector)? (?:of|from) (?:the |an? )?{_LEAST_SQUARES} (?:fit|regression))",
@@ -104,15 +106,16 @@ NOUNS = {
         f"(?:{_符号}的(?:一个)?)?{_属于}单位特征向量",
     ),
     "an eigenvalue": Words(rf"eigen ?values?(?: of {_SYMBOL})?", f"(?:{_符号}的(?:一个)?)?特征值"),
-    "an eigenpair": Words(rf"eigen ?pairs?(?: of {_SYMBOL})?", f"(?:{_符号}的(?:一个|一组)?)?特征对"),
+    "an eigenpair": Words(rf"eigen ?pairs?(?: of {_SYMBOL})?", f"{_符号}的(?:一个|一组)?特征对"),
     "a probability": Words(
         r"(?:(?<=a )|(?<=the ))probability(?! (?:vec|dis|den|mass|meas|simp|space))|(?<!log )probabilities",
         "(?<=[是为])概率$",
     ),
     "a probability vector": Words(
-        r"probability (?:vectors?|distributions?)|vector of (?:class )?probabilities"
+        r"convex (?:weights|coefficients)|mix(?:ing|ture) (?:weights|proportions|coefficients)"
+        r"|probability (?:vectors?|distributions?)|vector of (?:class )?probabilities"
         r"|(?:(?:lies?|lying) )?(?:in|on) the (?:probability |unit |standard )?simplex",
-        "概率向量|概率分布",
+        "概率向量|概率分布|混合(?:系数|权重)",
     ),
 }
 
@@ -202,7 +205,7 @@ QUALITIES = {
         r"(?:之|总|的|加|求)?和[均都]?(?:为|是|等于)[0零](?!\.?\d)",
     ),
     "centred": Words(r"(?:mean )?cent(?:er|r)ed|de ?meaned", "中心化|去均值化?|零均值化"),
-    "standardised": Words(r"standardi[sz]ed|z scored", "标准化"),
+    "standardised": Words(r"standardi[sz]ed(?: to(?: have)?(?= (?:zero mean|mean)))?|z scored", "标准化"),
     "whitened": Words(r"whitened|sphered", "白化"),
     "one-hot": Words(r"one hot(?: (?:en)?cod(?:ed|ings?))?", "独热(?:编码)?|one ?hot ?(?:编码)?"),
     "binary": Words(
@@ -219,6 +222,7 @@ QUALITIES = {
     "between 0 and 1": Words(
         rf"(?:(?:lies?|lying) )?(?:strictly )?between {_ZERO} and {_ONE}", "(?:介于|在)0[到和与]1之间"
     ),
+    "whole": Words(r"integers?|whole numbers?", "整数"),
     "non-zero": Words(r"non ?zero", "非零|不为[0零]"),
     "non-negative": Words(r"non ?negative", "非负"),
     "positive": Words(
@@ -230,7 +234,7 @@ QUALITIES = {
         "负(?=实?数)|(?<=[为是恒])负(?![一-龥])",
     ),
     "strictly convex": Words(r"strictly convex", "严格凸"),
-    "convex": Words(r"convex(?! (?:set|hull|comb|cone|conj|opt|prob))", "凸(?=函数)"),
+    "convex": Words(r"convex(?! (?:set|hull|comb|cone|conj|opt|prob|weight|coeff))", "凸(?=函数)"),
     "with mean": Words(
         rf"(?:mean|expectation|expected value)(?: vector)?{_VALUED}|(zero) (?:mean|expectation)",
         f"(?:均值|期望){_值}|(零)均值",
@@ -238,6 +242,11 @@ QUALITIES = {
     "with variance": Words(
         rf"(?:variance|covariance(?: matrix)?){_VALUED}|(unit) variance|(identity) covariance(?: matrix)?",
         f"(?:方差|协方差(?:矩?阵)?){_值}|(单位)方差",
+    ),
+    "of unit mean square": Words(rf"unit mean square|mean square {_ONE}"),
+    "with law": Words(
+        r"(?:(?:distributed (?:as|according to)|(?:drawn|sampled) from|follows?|distribution) )?(ℕ)",
+        "(?:服从)?(?:正态分布)?(ℕ)",
     ),
     "with deviation": Words(rf"standard deviation{_VALUED}", f"标准差{_值}"),
     "standard normal": Words(r"standard (?:normal|gaussian)s?(?: distribution)?", "服从标准正态分布"),
@@ -251,3 +260,51 @@ QUALITIES = {
 }
 
 ATTRIBUTES = KINDS | NOUNS | QUALITIES
+
+# What a symbol has rather than is.
+HAD = (
+    "shape",
+    "length",
+    "with mean",
+    "with variance",
+    "with deviation",
+    "with an intercept",
+    "of unit length",
+    "of unit mean square",
+    "of equal length",
+    "of full rank",
+    "of full column rank",
+    "of full row rank",
+    "summing to one",
+    "summing to zero",
+    "positive on its diagonal",
+    "traceless",
+    "standard normal",
+    "with law",
+)
+OF_NUMBERS = ("positive", "non-negative", "negative", "binary", "two-valued", "independent", "iid", "uncorrelated")
+# Their sense depends on the noun after them: a negative log, a centred difference, a parallel run.
+SLIPPERY = (
+    "positive",
+    "negative",
+    "centred",
+    "independent",
+    "parallel",
+    "two-valued",
+    "binary",
+    "standard normal",
+    "whitened",
+    "standardised",
+)
+# These restrict nothing, even where it is not clear what they are said of.
+HARMLESS = (
+    "identity",
+    "ones",
+    "unit",
+    "sigmoid",
+    "the estimate",
+    "the sample mean",
+    "the mean",
+    "the inverse",
+    "the transpose",
+)

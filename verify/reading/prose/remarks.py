@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, name, tidy
 from verify.reading.prose import cues
 from verify.reading.prose.clauses import Said, hearing
+from verify.reading.prose.lexicon import KINDS
+from verify.reading.prose.phrases import PRONOUNS
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.talk import Tag
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
-from verify.reading.syntax.tree import Chain, Items, Name, Node, Number, Parsed, Product, Sum, walk
+from verify.reading.syntax.tree import Chain, Items, Name, Node, Number, Parsed, Product, Script, Sum, walk
 
 _SPELLED = dict.fromkeys(("zero", "0", "零"), ZERO) | dict.fromkeys(("one", "1", "unit", "一", "单位"), ONE)
 
@@ -66,7 +68,9 @@ def remarks(sentence: Sentence) -> Iterator[Remark]:
 def _remark(text: str, said: Said, nodes: Mapping[int, Node]) -> Iterator[Remark]:
     word, (places, part, noun) = said.attribute, said.subject
     details = [
-        nodes.get(end - 1) if text[end - 1] in (INLINE, SHAPE) else _SPELLED.get(text[start:end].lower(), name("I"))
+        nodes.get(end - 1)
+        if text[end - 1] in (INLINE, SHAPE, "ℕ")
+        else _SPELLED.get(text[start:end].lower(), name("I"))
         for start, end in word.details
     ]
     known = tuple(detail for detail in details if detail is not None)
@@ -74,7 +78,17 @@ def _remark(text: str, said: Said, nodes: Mapping[int, Node]) -> Iterator[Remark
         return
     if word.text == "shape" and len(known) == 2:
         known = (Product(known, ("times",), span=NOWHERE),)
+    if noun in PRONOUNS and (earlier := [place for place in nodes if place < word.start and text[place] == INLINE]):
+        places, noun = tuple(earlier) if noun == "they" or len(earlier) == 1 else (), ""
+        if len({_case(nodes[place]) for place in earlier}) > 1 or len(earlier) > 2 or not places:
+            yield from (Remark(nodes[place], "described", place) for place in earlier)
+            return
     places = tuple(place for place in places if place in nodes)
+    if part == "some":
+        if word.text not in KINDS and any(isinstance(nodes[place], Script | Items) for place in places):
+            yield from (Remark(nodes[place], "described", place) for place in places)
+            return
+        part = ""
     if said.loose:
         alike = tuple(place for place in places if _case(nodes[place]) == _case(nodes[places[0]]))
         yield from (Remark(nodes[place], "described", place) for place in places if place not in alike)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
+from verify.reading.notation.rewriting import listed
 from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, TRAILING, TURNING
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
 from verify.reading.syntax import parse, spell
@@ -50,6 +51,8 @@ def _mark(parsed: Parsed) -> str:
         return DISPLAY
     if isinstance(body, Product) and body.operators == ("times",):
         return SHAPE
+    if isinstance(body, Product) and len(body.factors) == 2 and getattr(body.factors[0], "text", "") == "N":
+        return "ℕ" if len(listed(getattr(body.factors[1], "body", body))) == 2 else INLINE
     small = isinstance(body, Number | Sum | Group) and len(parsed.formula.tokens) < 16
     return _SMALL_VALUES.get(spell(body).replace(" ", ""), INLINE) if small and body else INLINE
 
@@ -61,11 +64,24 @@ def _finished(sentence: Sentence) -> Iterator[Sentence]:
     for turn in TURNING.finditer(text) if len(formulas) > 1 else ():
         at = len(text) - len(turn.string) + turn.start()
         count = len(_PLACEHOLDERS.findall(text, 0, at))
-        turns = formulas[count:] and CONDITIONAL.search(text[at:]) and not CONDITIONAL.search(text[:at])
-        if turns and any(parsed.links for parsed in formulas[:count]):
+        if formulas[count:] and _turns(text, at, formulas[:count]):
             yield _sentence(text[:at], formulas[:count], starts=starts)
             text, formulas, starts = text[at:], formulas[count:], False
     yield _sentence(text, formulas, starts=starts)
+
+
+def _turns(text: str, at: int, done: list[Parsed]) -> bool:
+    """Whether a new condition follows a finished formula. "f = 1 if x > 0 and f = 0 if not" is one statement."""
+    linked = [place.start() for place, parsed in zip(_PLACEHOLDERS.finditer(text), done, strict=False) if parsed.links]
+    trailing = bool(linked) and CONDITIONAL.search(text[:at], linked[0]) is not None
+    leading = bool(linked) and CONDITIONAL.search(text[: linked[0]]) is not None
+    opens = CONDITIONAL.search(text[at:])
+    return (
+        bool(linked)
+        and opens is not None
+        and not trailing
+        and (leading or opens.start() > 0 or ";" in text[:at][-2:] or "；" in text[:at][-2:])
+    )
 
 
 def _sentence(text: str, formulas: list[Parsed], *, starts: bool) -> Sentence:
@@ -113,6 +129,8 @@ class _Cutter:
             )
             if not belongs:
                 self.cut(paragraph=self.broken and words.lstrip()[:1].isupper())
+        elif text.rstrip(".。").endswith(INLINE) and self.current.formulas[-1].links and AFTERTHOUGHT.search(words):
+            pass
         elif self.broken or (
             text.endswith(tuple(".。!?！？")) and _ENDS.search(text[-8:] + " ", max(len(text[-8:]) - 1, 0))
         ):

@@ -177,7 +177,7 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         denied=_is_denied(sentence, lead.text, trail.text, display=display),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
         loosely=bool(cues.LOOSELY.search(beside.text) or cues.HELD_FIXED.search((nearby + beside).text)),
-        stationary=cues.STATIONARY.search((nearby + before).text) is not None,
+        stationary=cues.STATIONARY.search((nearby + before).unheard) is not None,
         hinted=around.is_unread,
         structured=cues.STRUCTURE.search(around.unheard) is not None,
         confined=cues.CONFINING.search((approach + beside).unheard) is not None,

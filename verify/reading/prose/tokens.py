@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.reading.prose.lexicon import ATTRIBUTES, KINDS
-from verify.reading.prose.talk import IDIOMS, Tag, is_listed, tagged
+from verify.reading.prose.talk import IDIOMS, PROCEDURES, Tag, is_listed, tagged
 from verify.reading.prose.words import CHINESE, DISPLAY, INLINE, folded
 
 _HYPHEN = re.compile(r"(?<=[a-z])[-‐‑–](?=[a-z])")
@@ -33,7 +33,7 @@ def tokens(text: str) -> list[Token]:
         if phrase.start >= at:
             found += (*_words(text, at, phrase.start), phrase)
             at = phrase.end
-    return _negated([*found, *_words(text, at, len(text))])
+    return _negated(_named([*found, *_words(text, at, len(text))]))
 
 
 def _phrases(text: str) -> Iterator[Token]:
@@ -60,6 +60,15 @@ def _words(text: str, at: int, end: int) -> Iterator[Token]:
             yield Token(Tag.TERM, word, start, at)
         elif word[-1].isalpha() or len(word) > 1 or is_listed(word):
             yield Token(*tagged(word), start, at)
+
+
+def _named(found: list[Token]) -> list[Token]:
+    """The name of a procedure says nothing of the values: "the Kalman update", "Horner's rule"."""
+    for at in reversed(range(len(found) - 1)):
+        following = found[at + 1 + (found[at + 1].text == "s" and at + 2 < len(found))]
+        if found[at].tag is Tag.UNKNOWN and following.text in PROCEDURES:
+            found[at] = found[at]._replace(tag=Tag.TERM)
+    return found
 
 
 def _negated(found: list[Token]) -> list[Token]:
