@@ -10,10 +10,13 @@ from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, ONE, is_dots, listed, replaced, unwrapped
 from verify.reading.notation.rewriting import name as named
 from verify.reading.prose.remarks import Remark
+from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Group, Items, Mark, Name, Node, Number, Product, Script, Sum
 
 _KINDS = {"matrix": Kind.MATRIX, "square": Kind.MATRIX, "column": Kind.COLUMN, "vector": Kind.COLUMN}
 _KINDS |= {"row": Kind.ROW, "scalar": Kind.SCALAR, "count": Kind.SCALAR}
+_ENTRIES = {r"\{0,1\}": "binary", "[0,1]": "between 0 and 1"}
+_ENTRIES |= dict.fromkeys((r"\{-1,1\}", r"\{-1,+1\}", r"\{+1,-1\}", r"\{1,-1\}", r"\{\pm1\}"), "signs")
 _SPECIALS = ("identity", "ones", "unit", "sigmoid", "random", "function", "count")
 _OF_MATRICES = (
     "symmetric",
@@ -33,6 +36,8 @@ _OF_MATRICES = (
 def space(node: Node) -> tuple[Declaration, str] | None:
     """The shape of the members of ℝ, ℝⁿ or ℝ^{m×n}, with any property that the set implies."""
     base, sub, sup = (node.base, node.sub, node.sup) if isinstance(node, Script) else (node, None, None)
+    if isinstance(base, Group) and sup is not None and (among := _ENTRIES.get(spell(base).replace(" ", ""))):
+        return None if (found := dimensions(sup)) is None else (found, among)
     if (
         not isinstance(base, Name)
         or base.text not in ("R", "S", "N", "Z")

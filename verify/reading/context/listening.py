@@ -9,6 +9,7 @@ from verify.reading.context.declaring import attribute, declare, introduce, is_k
 from verify.reading.context.referring import note_names, referents, topic_of
 from verify.reading.context.state import Context, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.rewriting import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
@@ -35,6 +36,7 @@ _CONFINING = (
     "parallel",
     "of equal length",
 )
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _GLOSSED = ("centred", "standardised", "whitened", "two-valued", "stochastic")  # words with more than one sense
 # What is often said of an expression because it follows from how that is made.
 _EVIDENT = ("symmetric", "definite", "invertible", "rank", "positive", "negative", "idempotent", "convex", "diagonal")
@@ -79,6 +81,7 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
     said = list(supposing.eigenvectors(context, list(remarks(sentence)), owners))
     _introduce(context, said, formulas, settings)
     said += note_names(context, sentence, nodes)
+    said += _perpendiculars(context, {place: each for place, each in formulas.items() if not settings[place].denied})
     if not cues.ALSO.search(sentence.text):
         _end_cases(context, said)
     for remark in sorted(said, key=lambda each: (not is_kind(each.attribute), each.attribute.startswith("with "))):
@@ -165,10 +168,47 @@ def _conventions(context: Context, text: str) -> None:
     context.conventions |= stated
     if cues.IN_GENERAL.search(text):
         context.lapse(Life.PASSING)
+    if cues.OTHERWISE.search(text):
+        _take_the_other_case(context)
     if cues.SAME_HYPOTHESES.search(text):
         context.revive()
     if len(layouts := stated & {"numerator", "denominator"}) == 1:
         context.habits |= {"layout": "numerator" in layouts, "Jacobian": "denominator" in layouts}
+
+
+def _take_the_other_case(context: Context) -> None:
+    """ "Otherwise" ends a condition and, if that was one inequality, supposes its opposite."""
+    cases = [h for h in context.hypotheses if h.life is Life.PASSING]
+    alone = not any(equation.life is Life.PASSING for equation in context.equations)
+    context.lapse(Life.PASSING)
+    chain = cases[0].subject if len(cases) == 1 and alone else None
+    if (
+        isinstance(chain, Chain)
+        and (sign := _OPPOSITES.get(chain.relations[0].sign))
+        and _is_of_numbers(context, chain)
+    ):
+        opposite = replace(chain, relations=(replace(chain.relations[0], sign=sign),))
+        context.suppose(Hypothesis(opposite, life=Life.PASSING))
+
+
+def _is_of_numbers(context: Context, chain: Chain) -> bool:
+    """Of two vectors, neither need be the greater."""
+    forms = [form for side in chain.sides if (form := context.alphabet.form(side)) is not None]
+    kinds = [getattr(context.declared(form.key), "kind", Kind.SCALAR) for form in forms]
+    plain = not any(
+        form.ident.bold or (form.key in context.usage.signs and context.usage.signs[form.key] is not Sign.SCALAR)
+        for form in forms
+    )
+    return len(chain.relations) == 1 and plain and all(kind is Kind.SCALAR for kind in kinds)
+
+
+def _perpendiculars(context: Context, formulas: Mapping[int, Parsed]) -> Iterator[Remark]:
+    """u ⊥ v, which of random symbols says that they are independent."""
+    for place, parsed in formulas.items():
+        for link in parsed.links if not parsed.formula.display else ():
+            if link.relation.sign == "perp" and context.alphabet.form(other := tidy(link.right)) is not None:
+                word = "independent of" if context.speaks_of_chance else "orthogonal to"
+                yield Remark(tidy(link.left), word, place, (other,), mood=Tag.IF)
 
 
 def _optima(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) -> None:

@@ -76,7 +76,7 @@ DENIED_BEFORE = Words(
     r"|would be) to"
     r"|(?:common|frequent|typical|classic|popular) (?:error|slip|blunder|trap|bug)s?|flawed|bogus|buggy|faulty|invalid"
     r"|careless\w*|hast(?:y|ily)|wishful|myth|beware|no reason|avoid writing|at first (?:sight|glance)|first guess"
-    r"|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope|believe|imagine|suspect|try|like)|claimed"
+    r"|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|hope|believe|imagine|suspect|try)|claimed"
     r"|(?:students?|beginners?|people|novices?|someone|somebody|readers?|classmate|colleague|friend|draft|edition)"
     r"(?: \w+){0,3} (?:writes?|wrote|claims?|thinks?|thought|believes?|assumes?|states?|stated|argues?|had|printed)"
     r"|to the contrary|suppose (?:not|otherwise)|(?:rather than|instead of|never|not|unlike|no longer)(?=\W*$)",
@@ -89,13 +89,14 @@ DENIED_BEFORE = Words(
 DENIED_AFTER = Words(
     r"(?:does|do|did|need|will|would|can|may)(?: ?not|n't) (?:\w+ ){0,2}(?:hold|work|follow|be true|make sense|match"
     r"|fit|be right|be correct|carry over)|fails?|breaks? down"
-    r"|(?:is|are|be|was|were)(?: \w+){0,2},? (?:false|wrong|incorrect|invalid|untrue|mistaken|flawed|impossible"
+    r"|(?:is|are|be|was|were)(?: \w+){0,2},? (?:false|wrong|incorrect|invalid|untrue|mistaken|flawed"
     r"|nonsense"
     r"|absurd|meaningless|an? (?:\w+ )?(?:mistake|slip|blunder|fallacy|misconception|typo|misprint|contradiction)"
     r"|an error(?! (?:term|of|bound|func)))"
     r"|(?:is|are|was)(?: \w+)?(?: not|n't| never| no longer) (?:\w+ ){0,2}(?:true|correct|right|valid|the case|so"
     r"|an identity)"
-    r"|no longer holds|not in general|in general,? (?:no|not|it is not|it does not)|only (?:holds|true|if|when)"
+    r"|no longer holds|not in general|in general,? (?:no|not|it is not|it does not)|only (?:holds|true)"
+    r"|^\W*only (?:if|when)|(?:which|this|that) is impossible"
     r"|(?:holds|true|valid|works) only|contradict(?:s|ing|ion)"
     r"|^\W*(?:wrong|false|incorrect|no)(?=\W*$|[!)）,.:])|[✗✘❌]",
     "不成立|不一定成立|未必成立|不总是?成立|不再成立|不正确|不正確|是错|是錯|错了|错误的|不对(?!称|角|应)|不對|有误"
@@ -203,10 +204,13 @@ SAME_HYPOTHESES = Words(
     r"same (?:hypothes[ie]s|assumptions?|conditions?)|in (?:that|this) case", "同样的(?:假设|条件)|此时|这时"
 )
 IN_GENERAL = Words(
-    r"^\W*(?:but,? |however,? )?(?:in general|more generally|in the general case|otherwise|without (?:this|that"
-    r"|symmetry))"
+    r"^\W*(?:but,? |however,? )?(?:in general|more generally|in the general case|without (?:this|that|symmetry))"
     r"|for (?:an? )?(?:general|arbitrary)",
-    r"^\W*(?:但是?|而)?(?:一般地|一般情况下|更一般|否则)|对于?一般的",
+    r"^\W*(?:但是?|而)?(?:一般地|一般情况下|更一般)|对于?一般的",
+)
+OTHERWISE = Words(
+    r"^\W*(?:(?:and|but|while|or) )?(?:otherwise|else|if not(?=,)|in the (?:other|opposite|remaining) case)",
+    r"^\W*(?:否则|反之|不然|其[他余]情[况形])",
 )
 CHANCE = Words(r"drawn|sampled|distribut\w+|gaussians?|normal(?:ly)?|random\w*|noise", "服从|分布|随机|高斯|采样|噪声")
 GLOSSING = Words(r"i\.e|that is|meaning|in the sense", "即|也就是")
@@ -216,8 +220,9 @@ LABELLED_CASE = Words("case", "情况|情形")
 # Where a sentence turns to another case, whose conditions must not reach back.
 TURNING = Words(
     r"(?:(?<=[,;#] )|(?<=#))(?:and|but|while|whereas|which(?! (?:\w+ )?(?:holds|is true|is valid|requires)))"
-    r"|(?:(?<=[;#] )|(?<=#))(?:if|when)|(?<=@ )(?:and|but|while|whereas)(?=,? (?:if|when|in the))",
-    "(?<=[，；#])(?:而|特别地|但)|(?<=[；#])(?:若|当|如果)",
+    r"|(?:(?<=[;#] )|(?<=#))(?:if|when)|(?<=[,;] )(?:otherwise|else)"
+    r"|(?<=@ )(?:and|but|while|whereas)(?=,? (?:if|when|in the))",
+    "(?<=[，；#])(?:而|特别地|但|否则|反之)|(?<=[；#])(?:若|当|如果)",
 )
 
 CONVENTIONS = {

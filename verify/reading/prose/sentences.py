@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
 from verify.reading.notation.rewriting import listed
-from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, TRAILING, TURNING
+from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, OTHERWISE, TRAILING, TURNING
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
 from verify.reading.syntax import parse, spell
 from verify.reading.syntax.tree import Group, Number, Parsed, Product, Sum
@@ -75,7 +75,7 @@ def _turns(text: str, at: int, done: list[Parsed]) -> bool:
     linked = [place.start() for place, parsed in zip(_PLACEHOLDERS.finditer(text), done, strict=False) if parsed.links]
     trailing = bool(linked) and CONDITIONAL.search(text[:at], linked[0]) is not None
     leading = bool(linked) and CONDITIONAL.search(text[: linked[0]]) is not None
-    opens = CONDITIONAL.search(text[at:])
+    opens = CONDITIONAL.search(text[at:]) or (OTHERWISE.search(text[at:]) if leading else None)
     return (
         bool(linked)
         and opens is not None

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from verify.reading.prose import cues
 from verify.reading.prose.clauses import hearing
 from verify.reading.prose.cues import Cue
+from verify.reading.prose.denials import is_denied, is_questioned
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.words import DISPLAY, INLINE
 
 _WINDOW = 300
 _LETTER = re.compile(r"[^\W\d]")
 _CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*", re.IGNORECASE)
-_COUNTEREXAMPLE = re.compile(r"\s*(?:Counterexample|反例)(?:[:：]|[.。]\s*$)")
 _OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
 
 
@@ -22,6 +22,7 @@ class Setting:
     standalone: bool = False  # displayed, or a paragraph by itself
     bare: bool = False  # nothing but "Then" brings it in
     denied: bool = False
+    questioned: bool = False  # it may be denied: its clause is negative or unreal, or a verdict is near
     continues: bool = False  # it comes straight after another displayed formula
     loosely: bool = False  # the text says that something is dropped or approximated
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
@@ -136,24 +137,6 @@ def _cue(lead: str, mark: str, trail: str) -> Cue:
     return Cue.CASE if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail) else cue
 
 
-def _is_denied(sentence: Sentence, lead: str, trail: str, *, display: bool) -> bool:
-    after = " ".join(sentence.later)[: 2 * _WINDOW]
-    clause = trail if display else re.split(rf"[;；]|{INLINE}.*{INLINE}", trail)[0]
-    if (display or not re.search(r"\w", trail)) and cues.REFERRING.search(after):
-        clause += " " + re.split(rf"{DISPLAY}|(?<=[.。])\s", after)[0]
-    # The values after the label "Counterexample" hold for that sentence alone.
-    example = any(_COUNTEREXAMPLE.search(text[-20:]) for text in sentence.earlier[-1:])
-    return bool(
-        sentence.asked
-        or example
-        or _COUNTEREXAMPLE.match(sentence.text)
-        or re.fullmatch(r"\W*[?？]\W*", trail)
-        or cues.CORRECTED.search(f"{trail} {after}".partition(DISPLAY)[0])
-        or cues.DENIED_BEFORE.search(lead)
-        or cues.DENIED_AFTER.search(clause)
-    )
-
-
 def setting_of(sentence: Sentence, place: int) -> Setting:
     text, display = sentence.text, sentence.text[place] == DISPLAY
     alone = sentence.starts_paragraph and sentence.ends_paragraph and not re.search(r"\w", text)
@@ -174,7 +157,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         cue=Cue.DERIVE if universal else cue,
         standalone=display or alone,
         bare=universal or (cue is Cue.DERIVE and len(lead.text) < 60 and _is_bare(lead.text)),
-        denied=_is_denied(sentence, lead.text, trail.text, display=display),
+        denied=is_denied(sentence, place, lead.text, trail.text),
+        questioned=is_questioned(sentence, lead.unheard, trail.unheard),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
         loosely=bool(cues.LOOSELY.search(beside.text) or cues.HELD_FIXED.search((nearby + beside).text)),
         stationary=cues.STATIONARY.search((nearby + before).unheard) is not None,

@@ -73,7 +73,7 @@ _WORDS = {
     Tag.SINCE: "since because 因为 由于 因",
     Tag.DOUBT: "无论 不论 不管 whether unless would were might could until 是否 除非 证明 求证 验证 判断",
     Tag.STOP: ". ; : ! ? 。 ； ： ！ ？",
-    Tag.NOT: "not no non nor neither cannot without t 不 非 未 未必 没有 无需 不必 不再 并非",
+    Tag.NOT: "not never no non nor neither cannot without t 不 非 未 未必 没有 无需 不必 不再 并非",
     Tag.HEDGE: """plus minus times scaled shifted perturbed perhaps maybe sometimes almost block left right
     conjugate semi quasi pseudo log anti half sub tri bi cross generalised generalized weighted un 近似 几乎 分块 块
     左 右 共轭 强 拟 广义 加权 条件""",
