@@ -113,12 +113,16 @@ def is_particular(context: Context, head: Head) -> bool:
 def is_new(context: Context, head: Head) -> bool:
     name = head.form.ident.plain
     constant = (
-        name.letter in (*CONSTANTS, r"\delta", r"\pi", *context.alphabet.sizes)
+        name.letter in (*CONSTANTS, r"\delta", r"\pi")
+        or name.letter in context.alphabet.sizes
         or name in context.specials
         or "bar" in name.accents
     )
+    forms = [context.alphabet.split(node)[0] for node in head.parameters or ()]
+    at_a_point = any(form and (form.positions or context.definitions.get(form.ident.plain)) for form in forms)
     return (
         not constant
+        and not (name.letter == r"\sigma" and at_a_point)
         and word(name) not in context.together
         and not context.definitions.get(name)
         and context.declared(head.form.key) is None

@@ -53,7 +53,8 @@ def head_of(context: Context, node: Node) -> Head | None:
     )
     if not (all(named) or events) or any(map(is_dots, parameters)) or len(set(parameters)) < len(parameters):
         return None
-    if form.ident.letter == "O" or (form.ident.letter == "E" and not form.ident.label and context.speaks_of_chance):
+    chance = context.speaks_of_chance or "|" in getattr(bracket.body, "separators", ())
+    if form.ident.letter == "O" or (form.ident.letter == "E" and not form.ident.label and chance):
         return None
     return Head(form, parameters, bracket.body.separators if isinstance(bracket.body, Items) else (), power)
 

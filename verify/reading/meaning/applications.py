@@ -4,44 +4,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from derivations.terms import Term, apply, as_term, derivative, eigmax, eigmin, function, sigmoid, sqrt, symbol
+from derivations.terms import (
+    Term,
+    apply,
+    as_term,
+    derivative,
+    eigmax,
+    eigmin,
+    filled,
+    function,
+    norm,
+    sigmoid,
+    sqrt,
+    symbol,
+)
 from verify.reading.context.state import Definition
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.conditions import indicated
+from verify.reading.meaning.counting import gamma_of
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
+from verify.reading.meaning.densities import density, parameters_in_name
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.probability import gaussian, is_expectation, moment
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for
 from verify.reading.notation.kinds import Kind, Sign, called
 from verify.reading.notation.names import Form, Ident, Key
-from verify.reading.notation.rewriting import NOWHERE, TWO, is_dots, listed
+from verify.reading.notation.rewriting import NOWHERE, TWO, ZERO, is_dots, listed
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Group, Items, Mark, Node, Script, Text
 
-_FUNCTION_LETTERS = frozenset(
-    [
-        r"f",
-        r"g",
-        r"h",
-        r"F",
-        r"G",
-        r"J",
-        r"L",
-        r"l",
-        r"p",
-        r"P",
-        r"q",
-        r"\ell",
-        r"\phi",
-        r"\varphi",
-        r"\psi",
-        r"\sigma",
-        r"\mathcal{L}",
-        r"\mathcal{R}",
-    ]
-)
+_FUNCTION_LETTERS = (*"fghFGJLlpPq", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma", r"\mathcal{L}", r"\mathcal{R}")
 _DENSITIES = ("p", "P", "q", "Pr", r"\mathbb{P}")
 _INDICATORS = ("1", "I", r"\mathbb{1}", r"\mathbb{I}", r"\delta", r"\chi")
 _EXTREMES = {"max": eigmax, "min": eigmin}
@@ -65,7 +59,10 @@ class Application:
 
     @property
     def is_density(self) -> bool:
-        return self.form.ident.letter in _DENSITIES or "|" in self.separators
+        ident = self.form.ident
+        event = isinstance(self.bracket.body, Chain | Items)
+        labelled = ident.letter == "P" and bool(ident.label) and not event  # a penalty or a projection
+        return (ident.letter in _DENSITIES and not labelled) or "|" in self.separators
 
 
 def application(scope: Scope, form: Form, bracket: Node) -> Application | None:
@@ -125,7 +122,16 @@ def _builtin(scope: Scope, found: Application) -> Callable[[], Term] | None:
     extreme = next((op for word, op in _EXTREMES.items() if word in ident.label), None)
     if ident.letter == r"\lambda" and extreme is not None:
         return lambda: extreme(algebra.squared(scope, scope.value(body), "take an eigenvalue of"))
+    if ident.letter == r"\sigma" and "max" in ident.label:
+        return lambda: norm(scope.value(body), "spectral")
+    if ident == Ident(r"\Gamma") and _is_gamma(scope, found):
+        return partial(gamma_of, scope, body)
     return None
+
+
+def _is_gamma(scope: Scope, found: Application) -> bool:
+    plain = found.bracket.open == "(" and not (found.primes or found.separators or found.form.positions)
+    return plain and found.form.ident not in scope.context.valued
 
 
 def _signature(scope: Scope, node: Node) -> object:
@@ -211,6 +217,8 @@ def arguments_for(scope: Scope, pairs: Sequence[tuple[Node, Node]]) -> tuple[dic
             indices |= table
         elif not form.positions and scope.alphabet.is_index(parameter) and scope.alphabet.is_index(argument):
             indices[parameter] = argument
+        elif argument == ZERO and (kind := kind_of(scope, form.key)) is not Kind.SCALAR:
+            values[form] = filled("zeros", shape_for(scope, form.key, kind, (form.plain, kind)))
         else:
             values[form] = sqrt(scope.value(argument)) if squared else scope.value(argument)
     return indices, values
@@ -233,7 +241,9 @@ def applied(scope: Scope, found: Application) -> Term:
     if found.primes:
         raise UnsupportedError("a prime on a function of several arguments does not say what varies")
     if meaning is None:
-        return unspecified(scope, found, _values(scope, found))
+        if found.is_density:
+            return density(scope, found.form, found.bracket)
+        return unspecified(scope, found, [scope.value(node) for node in found.arguments])
     definition, pairs = meaning
     indices, values = arguments_for(scope, pairs)
     indices |= matching(scope, definition.form, found.form) or {}
@@ -254,14 +264,6 @@ def _one_sided(scope: Scope, found: Application) -> Term | None:
     value = unspecified(scope, Application(found.form._replace(ident=plain), 0, found.bracket), [variable])
     slope = apply("directional", variable, value, point, along)
     return -slope if sign == -1 else slope
-
-
-def _values(scope: Scope, found: Application) -> list[Term]:
-    if found.is_density:
-        raise UnsupportedError(
-            f"{found.form.latex}{spell(found.bracket)} is not defined", "undefined", "define it in a formula"
-        )
-    return [scope.value(node) for node in found.arguments]
 
 
 def _is_scalar_map(scope: Scope, definition: Definition) -> bool:
@@ -311,6 +313,9 @@ def _acts_on_entries(scope: Scope, found: Application, definition: Definition | 
     if declared is not None:
         return declared.kind is Kind.SCALAR and scope.choices.choose(("entrywise", ident.plain), [Option(True)])
     likely = ident.letter == r"\sigma" or scope.context.habits.get(("entrywise", ident.plain)) is True
+    for defining in scope.expanding[-1:]:  # a = f(z), where a is a vector
+        whole = getattr(defining.bodies[0], "factors", ())
+        likely |= len(whole) == 2 and defining.parameters is None and defining.form.key in scope.evidence.mapped
     note = f"{found.form.latex} acts entry by entry"
     options = [Option(True, note, 1.2, Trust.TO_FIT), Option(False, cost=1.2)]
     return scope.choices.choose(("entrywise", ident.plain), options if likely else options[::-1])
@@ -351,6 +356,7 @@ def unspecified(scope: Scope, found: Application, arguments: Sequence[Term]) -> 
     if len(arguments) == 1 and _is_sigmoid(scope, found):
         return apply("sigmoid", *arguments)
     scope.unspecified.add(form.ident.latex)
+    arguments += parameters_in_name(scope, form)
     entry = len(form.sub) == 1 and form.sample is None and (form.key.is_family or scope.evidence.has(form.family))
     if any(scope.alphabet.is_index(node) for node in form.positions) and not entry:
         arguments += [position(scope, node) for node in form.positions]

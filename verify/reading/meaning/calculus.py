@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from derivations.terms import Term, derivative, eq, indicator, sqrt, substitute, symbol
+from derivations.terms import Term, derivative, eq, exp, filled, indicator, sqrt, substitute, symbol
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import (
     Application,
@@ -22,12 +22,12 @@ from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import body_of, matching, visible, written_out
 from verify.reading.meaning.names import aliased, named_value, whole
 from verify.reading.meaning.places import placed
-from verify.reading.meaning.positions import bound_value
+from verify.reading.meaning.positions import bound_value, is_summed, position
 from verify.reading.meaning.scope import Scope
-from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import NOWHERE, TWO, listed, name, product, replaced, unwrapped
+from verify.reading.notation.names import Form, Ident
+from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, listed, name, product, replaced, unwrapped
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Derivative, Group, Items, Node, Operator, Product, Script, walk
+from verify.reading.syntax.tree import Call, Derivative, Group, Items, Node, Operator, Product, Script, Sum, walk
 
 Body = Callable[[], Term]
 
@@ -120,6 +120,8 @@ def nabla(scope: Scope, node: Operator) -> Term:
     variables = _variables(scope, node.body) if node.sub is None or entry else listed(unwrapped(node.sub))
     if entry and len(variables) == 1 and node.sub is not None:
         variables = (Script(variables[0], node.sub, span=NOWHERE),)
+    if len(variables) == 1 and isinstance(variables[0], Product) and variables[0].operators == ("",):
+        return _differentiated(scope, node.body, variables[0].factors[::-1])  # ∇ₓᵧ has a row for each x
     if len(variables) > 1:
         return _by_several(scope, node.body, variables, order)
     variable, transposed = _untransposed(scope, variables[0])
@@ -233,9 +235,28 @@ def _by_expression(scope: Scope, body: Node, variables: Sequence[Node]) -> Term:
     if len(variables) > 1:
         raise UnsupportedError("the variable of this derivative is not a name")
     stand_in = name(r"\zeta", "fraktur")
-    inner = replaced(body, {variables[0]: stand_in})
+    inner, inverted = replaced(body, {variables[0]: stand_in}), _inverted(scope, unwrapped(variables[0]))
+    if inverted is None and scope.context.reach(scope.context.names(inner)) & scope.context.names(variables[0]):
+        scope.unsure.append(f"the text does not say what stays fixed while {spell(variables[0])} varies")
+
+    def value() -> Term:
+        with scope.binding({} if inverted is None else {inverted[0]: inverted[1](scope.value(stand_in))}):
+            return scope.value(inner)
+
     with scope.binding({parameter_form(scope, stand_in)[0]: scope.value(variables[0])}):
-        return _by(scope, partial(scope.value, inner), stand_in)
+        return _by(scope, value, stand_in)
+
+
+def _inverted(scope: Scope, variable: Node) -> tuple[Form, Callable[[Term], Term]] | None:
+    """The name in Σ⁻¹ or log σ, and how to get it back."""
+    form, power = scope.alphabet.split(variable)
+    if form is not None and power == MINUS_ONE:
+        return form, partial(algebra.inverse, scope)
+    if isinstance(variable, Call) and variable.function in ("log", "ln") and variable.sub is variable.sup is None:
+        form, power = scope.alphabet.split(unwrapped(variable.argument))
+        if form is not None and power in (None, TWO):
+            return form, lambda value: exp(value) if power is None else sqrt(exp(value))
+    return None
 
 
 def _nested(scope: Scope, body: Body, variables: Sequence[Node]) -> Term:
@@ -251,6 +272,8 @@ def _by(scope: Scope, body: Body, variable: Node) -> Term:
         matching(scope, d.form, form) is not None and not d.solved for d in visible(scope, form.ident)
     )
     place = None if is_own or squared else placed(scope, form)
+    if place is None and not squared and form not in scope.bound and _has_siblings(scope, form):
+        return _by_member(scope, body, form)
     selectors = []
     while place is not None:
         holder, kind, select = place
@@ -270,12 +293,7 @@ def _by(scope: Scope, body: Body, variable: Node) -> Term:
     finally:
         scope.varying = outer
     moving, point = scope.sizes.fresh(moving), scope.sizes.fresh(point)
-    if moving not in value.free and any(part.op == "symbol" for part in value.free):
-        raise UnsupportedError(
-            f"what is differentiated is not known to depend on {form.latex}",
-            "undefined",
-            "define it in a formula before this one",
-        )
+    _must_vary(value, moving, form)
 
     def part(term: Term) -> Term:
         for select in reversed(selectors):
@@ -285,6 +303,47 @@ def _by(scope: Scope, body: Body, variable: Node) -> Term:
     if value.is_scalar or not selectors:
         return part(_whole_derivative(scope, value, moving, point))
     return _by_entry(scope, value, moving, point, part(moving))
+
+
+def _must_vary(value: Term, moving: Term, form: Form) -> None:
+    if moving not in value.free and any(part.op == "symbol" for part in value.free):
+        what = "its variable" if "mathfrak" in form.latex else form.latex
+        advice = "define it in a formula before this one"
+        raise UnsupportedError(f"what is differentiated is not known to depend on {what}", "undefined", advice)
+
+
+def _has_siblings(scope: Scope, form: Form) -> bool:
+    """Whether other members of its family are in play, under a sum, as a whole vector or by another index."""
+    index = form.sub[-1] if form.sub else form.sample
+    if index is None or not scope.alphabet.is_index(index):
+        return False
+    if is_summed(scope, form):
+        return True
+    others = [
+        other
+        for node in scope.reached()
+        for other in scope.alphabet.forms(node)
+        if other.ident.plain == form.ident.plain
+    ]
+    if any(isinstance(place, Sum) for other in others for place in (other.sub if form.sub else other.positions)):
+        return False  # iterates
+    return bool(form.sub) and (bool(scope.dependence) or any(other.sub != form.sub for other in others))
+
+
+def _by_member(scope: Scope, body: Body, form: Form) -> Term:
+    """By one member of a family that is defined, or that is no part of an array: the others stay as they are."""
+    point = named_value(scope, form)
+    step = dummy(scope, point, form.latex)
+    outer = scope.nudges
+    places = tuple(position(scope, node) if scope.alphabet.is_index(node) else algebra.ZERO for node in form.positions)
+    scope.nudges += ((form, places, step),)
+    try:
+        value = scope.sizes.fresh(body())
+    finally:
+        scope.nudges = outer
+    step = scope.sizes.fresh(step)
+    _must_vary(value, step, form)
+    return _whole_derivative(scope, value, step, filled("zeros", step.shape))
 
 
 def _whole_derivative(scope: Scope, value: Term, moving: Term, point: Term) -> Term:

@@ -28,7 +28,11 @@ def constant(scope: Scope, form: Form) -> Term | None:
     if special == "unit" and len(form.positions) == 1:
         return _unit_vector(scope, form)
     if not form.positions and not ident.bold and not scope.evidence.has(Key(ident, "_•")):
-        if ident.letter == r"\pi" and (ident not in scope.context.unread or scope.expanding):
+        if (
+            ident.letter == r"\pi"
+            and not scope.alphabet.pi_varies
+            and (ident not in scope.context.unread or scope.expanding)
+        ):
             scope.guessed |= not any(isinstance(part, Number) for node in scope.written for part in walk(node))
             return pi
         if (
@@ -64,6 +68,8 @@ def _filled(scope: Scope, form: Form, op: str) -> Term:
     stated = [declared.rows, declared.cols] if declared else scope.context.subscript_sizes(form)
     if op == "ones" and len(stated) == 2 and stated[1] is not None:
         cols = sizes.unknown((key, "cols"), soft=True)
+    if op == "ones" and not any(stated):
+        scope.summed.append((rows, "i"))  # 𝟙ᵀx is a sum with no limits
     for side, node in zip((rows, cols), stated, strict=False):
         if node is not None:
             sizes.unify(side, scope.size(node))

@@ -7,7 +7,7 @@ from derivations.terms import Term
 from verify.reading.context.state import Definition
 from verify.reading.meaning import algebra
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
-from verify.reading.meaning.positions import form_kind
+from verify.reading.meaning.positions import form_kind, nudged
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form
@@ -20,7 +20,7 @@ _DATA = ("x", "y", "z", "t", "e", "r", r"\epsilon", "Y", "X")  # what varies fro
 def defined_value(scope: Scope, form: Form) -> Term | None:
     if form.positions and _holder_is_bound(scope, form):
         return None
-    ways = {d: way for d in visible(scope, form.ident) if (way := _way(scope, d, form))}
+    ways = {d: way for d in visible(scope, form.ident, form) if (way := _way(scope, d, form))}
     definition = chosen(scope, list(ways))
     return None if definition is None else ways[definition](scope, definition, form)
 
@@ -57,7 +57,11 @@ def _as_defined(scope: Scope, definition: Definition, form: Form) -> Term:
     indices = matching(scope, definition.form, form)
     if definition.parameters and not scope.stance.differentiating:
         scope.unsure.append(f"{form.latex} stands without its arguments")
-    return labelled(form, written_out(scope, definition, body_of(scope, definition), indices))
+    outer, scope.unrolling = scope.unrolling, scope.unrolling | {form.plain}
+    try:
+        return labelled(form, written_out(scope, definition, body_of(scope, definition), indices))
+    finally:
+        scope.unrolling = outer
 
 
 def _for_one_sample(scope: Scope, definition: Definition, form: Form) -> Term:
@@ -85,4 +89,6 @@ def gathered(scope: Scope, definition: Definition, form: Form) -> Term:
     index = scope.sizes.open_index(scope.index_name("i"), scope.occurrence("gathered"))
     with scope.indexing(letter, index):
         value = written_out(scope, definition, body_of(scope, definition), {definition.form.positions[0]: name(letter)})
+        member = form._replace(sub=(name(letter),)) if definition.form.sub else form._replace(sample=name(letter))
+        value = nudged(scope, member, value)
     return labelled(form, algebra.built(scope, index, None, value))

@@ -7,20 +7,22 @@ from derivations.terms import Term, named
 from verify import limits
 from verify.reading.context.state import Definition
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.recurrences import unrolls
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form, Ident
-from verify.reading.notation.rewriting import is_dots, reindexed
+from verify.reading.notation.rewriting import is_dots, reindexed, step_of, stepped
 from verify.reading.syntax.tree import Node, walk
 
 
-def visible(scope: Scope, ident: Ident) -> Iterator[Definition]:
-    """Newest first. Inside its own definition, a name means what it meant before."""
+def visible(scope: Scope, ident: Ident, use: Form | None = None) -> Iterator[Definition]:
+    """Newest first. Inside its own definition, a name means what it meant before, unless it is another iterate."""
     name = ident.plain
     if name in scope.stance.opaque:
         return
     newest = min((d.serial for d in scope.expanding if d.form.ident.plain == name), default=None)
     for definition in scope.context.definitions.get(name, ()):
-        if newest is not None and definition.serial >= newest:
+        unrolled = None if use is None else unrolls(scope, definition, use)
+        if unrolled is False or (unrolled is None and newest is not None and definition.serial >= newest):
             continue
         # Of y = Xβ + ε and ε = y − Xβ, an expectation needs the first and a loss the second.
         if definition.noise is None or (definition.noise == name) != (definition.noise in scope.stance.random):
@@ -33,6 +35,9 @@ def matching(scope: Scope, defined: Form, used: Form) -> dict[Node, Node] | None
         return None
     table: dict[Node, Node] = {}
     for pattern, position in zip(defined.positions, used.positions, strict=True):
+        ours, theirs = step_of(pattern), step_of(position)
+        if ours and theirs and ours[1] and scope.alphabet.is_index(ours[0]) and scope.alphabet.is_index(theirs[0]):
+            pattern, position = ours[0], stepped(theirs[0], theirs[1] - ours[1])
         general = scope.alphabet.is_index(pattern) and table.setdefault(pattern, position) == position
         if not general and pattern != position:
             return None

@@ -4,22 +4,40 @@ from dataclasses import replace
 from fractions import Fraction as Ratio
 from functools import reduce
 
-from derivations.terms import Term, apply, as_term, det, exp, expm, maximum, norm, pinv, size, sqrt
+from derivations.terms import (
+    Term,
+    apply,
+    as_term,
+    definite,
+    diag,
+    exp,
+    expm,
+    maximum,
+    norm,
+    pinv,
+    sqrt,
+)
 from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
+from verify.reading.meaning.counting import factorial_of, rounded
 from verify.reading.meaning.matrices import by_entries, listed_vector, transposed_list
+from verify.reading.meaning.means import mean_of
 from verify.reading.meaning.names import named_value
+from verify.reading.meaning.norms import bars, normed, raised_norm, weighted
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import limit, reaching, series
+from verify.reading.meaning.sets import cardinality, is_set
+from verify.reading.notation.kinds import is_frobenius
 from verify.reading.notation.names import Form, Ident
-from verify.reading.notation.rewriting import MINUS_ONE, is_dots, listed
+from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, halves, is_dots, listed
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import (
     Accent,
     Call,
     Chain,
+    Derivative,
     Fraction,
     Group,
     Items,
@@ -34,6 +52,7 @@ from verify.reading.syntax.tree import (
     Unreadable,
 )
 
+_PRIME = Mark("'", span=NOWHERE)
 _EXACT = ("0.1", "0.2", "0.25", "0.75", "0.9", "0.01", "0.001", "0.99", "0.999")  # nobody rounds to these
 
 
@@ -51,6 +70,8 @@ def number(scope: Scope, node: Number) -> Term:
 
 def name(scope: Scope, node: Name | Accent) -> Term:
     form = scope.alphabet.form(node)
+    if form is None and isinstance(node, Accent) and node.kind == "bar" and (mean := mean_of(scope, node.body)):
+        return mean
     if form is None:
         raise UnsupportedError(f"the accent on {spell(node)} has no known meaning")
     return named_value(scope, form)
@@ -98,6 +119,8 @@ def root(scope: Scope, node: Root) -> Term:
 
 def script(scope: Scope, node: Script) -> Term:
     form, operation = scope.alphabet.split(node)
+    if isinstance(node.sup, Mark) and node.sup.text == "!":
+        return factorial_of(scope, node.base if node.sub is None else replace(node, sup=None))
     if form is None:
         return _scripted(scope, node)
     if operation is None:
@@ -158,7 +181,17 @@ def _scripted(scope: Scope, node: Script) -> Term:
     ):
         return table
     if isinstance(base, Group) and base.open in "‖|" and node.sub is not None:
-        value = _norm(scope, scope.value(base.body), spell(node.sub))
+        if (power := raised_norm(scope, value := scope.value(base.body), node.sub, sup)) is not None:
+            return power
+        value = normed(scope, value, node.sub)
+    elif isinstance(base, Group) and base.open == "⟨" and node.sub is not None and len(listed(base.body)) == 2:
+        plain = is_frobenius(node.sub) or node.sub == TWO
+        left, right = map(scope.value, listed(base.body))
+        value = algebra.dot(scope, left, right) if plain else weighted(scope, left, right, node.sub)
+    elif isinstance(base, Group) and base.open == "[" and _are_bounds(scope, node):
+        raise UnsupportedError("a bracket that is evaluated between two bounds is not checked")
+    elif isinstance(base, Group) and sup == _PRIME and node.sub is None and (slope := _primed(scope, base)):
+        return slope
     elif isinstance(base, Call) and base.function in ("log", "ln") and isinstance(sup, Number) and node.sub is None:
         inside = replace(base, argument=replace(node, base=base.argument))
         if scope.choices.either("log of a power", False, "the power is inside the logarithm"):
@@ -167,6 +200,27 @@ def _scripted(scope: Scope, node: Script) -> Term:
     else:
         return with_scripts(scope, scope.value(base), node)
     return value if sup is None else raised(scope, value, sup)
+
+
+def _are_bounds(scope: Scope, node: Script) -> bool:
+    if node.sub is None or node.sup is None or isinstance(node.sub, Mark):
+        return False
+    indexed = all(map(scope.alphabet.is_index, getattr(node.sub, "factors", listed(node.sub))))
+    return not (indexed or scope.alphabet.transposes(node.sup) or node.sup == MINUS_ONE)
+
+
+def _primed(scope: Scope, bracket: Group) -> Term | None:
+    """(x² + 1)′ is the derivative by the bracket's only letter, or else by x."""
+    if scope.alphabet.primes_transpose:
+        return None
+    forms = {form for form in scope.alphabet.forms(bracket) if form == form.bare}
+    letters = {form.ident for form in forms if form.ident.letter not in ("e", "f", "g", "h", r"\sigma")}
+    variable = Ident("x") if Ident("x") in letters else letters.pop() if len(letters) == 1 else None
+    if variable is None or variable != Ident(variable.letter) or not scope.value(bracket).is_scalar:
+        return None
+    scope.guessed = True
+    scope.notes.append(f"the prime is a derivative by {variable.latex}")
+    return scope.value(Derivative(bracket, (Name(variable.letter, span=NOWHERE),), False, span=NOWHERE))
 
 
 def with_scripts(scope: Scope, value: Term, node: Script) -> Term:
@@ -231,6 +285,10 @@ def raised(scope: Scope, base: Term, sup: Node) -> Term:
 def _transposes(scope: Scope, base: Term, sup: Node) -> bool:
     if isinstance(sup, Mark) and sup.text == "'" and base.is_scalar and not scope.alphabet.primes_transpose:
         raise UnsupportedError("a prime on a bracket does not say what varies")
+    if isinstance(sup, Name) and sup.text in ("t", "H", "h") and not base.is_scalar:
+        if sup.text not in scope.alphabet.transposers | scope.alphabet.indices | scope.alphabet.sizes:
+            raise UnsupportedError(f"the superscript {sup.text} may be a transpose or a power")
+        return sup.text in scope.alphabet.transposers
     if not isinstance(sup, Name) or sup.text != "T":
         return _is_transposition(sup)
     if "T" not in scope.alphabet.sizes and scope.context.specials.get(Ident("T")) != "count":
@@ -242,6 +300,8 @@ def _transposes(scope: Scope, base: Term, sup: Node) -> bool:
 
 def _power(scope: Scope, base: Term, sup: Node) -> Term:
     if not base.shape.is_vector:
+        if halves(sup) and (root := _matrix_root(scope, base)) is not None:
+            return root if halves(sup) > 0 else algebra.inverse(scope, root)
         if any(isinstance(part, Fraction) or "/" in getattr(part, "operators", ()) for part in _pieces(sup)):
             raise UnsupportedError("a fractional power of a matrix is not checked")
         return apply("matrix_power", algebra.squared(scope, base, "raise to a power"), limit(scope, sup))
@@ -260,6 +320,16 @@ def _power(scope: Scope, base: Term, sup: Node) -> Term:
     return algebra.paired(scope, "pow", base if how == "entries" else norm(base), exponent)
 
 
+def _matrix_root(scope: Scope, matrix: Term) -> Term | None:
+    """Of a diagonal matrix, or of a symbol that was made as the square of its root."""
+    while matrix.op == "named":
+        matrix = matrix.args[0]
+    if matrix.op == "diag":
+        return diag(sqrt(matrix.args[0]))
+    squares = matrix.op == "mul" and matrix.args[0] == matrix.args[1]
+    return matrix.args[0] if squares and definite(matrix.args[0]) in map(scope.sizes.fresh, scope.conventions) else None
+
+
 def _pieces(node: Node) -> tuple[Node, ...]:
     return (node, *node.terms) if isinstance(node, Sum) else (node,)
 
@@ -268,40 +338,14 @@ def group(scope: Scope, node: Group) -> Term:
     body = node.body
     if node.open == "⟨" and isinstance(body, Items) and len(body.items) == 2:
         return algebra.dot(scope, *map(scope.value, body.items))
-    if node.open == "|" and isinstance(body, Name) and body.font == "calligraphic":
-        return size(rf"\lvert {spell(body)} \rvert")
+    if node.open == "|" and is_set(scope, body):
+        return cardinality(scope, body)
+    if node.open in "⌊⌈":
+        return rounded(scope, body, up=node.open == "⌈")
     if node.open == "‖":
-        return _norm(scope, scope.value(body), "")
+        return normed(scope, scope.value(body))
     if node.open == "|" and node.close == "|":
-        return _bars(scope, scope.value(body))
+        return bars(scope, scope.value(body))
     if node.open not in "([{" or (isinstance(body, Items) and node.open == "{"):
         raise UnsupportedError(f"the brackets {node.open} {node.close} have no known meaning here")
     return listed_vector(scope, body) if isinstance(body, Items) else scope.value(body)
-
-
-def _bars(scope: Scope, value: Term) -> Term:
-    if value.is_scalar:
-        return abs(value)
-    if value.shape.is_vector:
-        length = scope.choices.either("bars", True, "bars on a vector are its length", "bars act entry by entry")
-        return norm(value) if length else abs(value)
-    entries = Option(False, "bars on a matrix are its norm", 3, Trust.NEVER)
-    if scope.choices.choose("bars on a matrix", [Option(True), entries]):
-        return det(algebra.squared(scope, value, "take the determinant of"))
-    return norm(value)
-
-
-def _norm(scope: Scope, value: Term, mark: str) -> Term:
-    mark = mark.replace(r"\mathrm", "").replace(r"\ell", "").strip("{}_ ")
-    if mark in ("F", "Fro", "fro", r"\mathcal{F"):
-        return norm(value)
-    if mark in ("", "2", "op") and value.shape.is_vector:
-        return norm(value)
-    if mark in ("", "2", "op"):
-        notes = "the norm of a matrix is the spectral norm", "the norm of a matrix is Frobenius's"
-        return norm(value, "spectral" if scope.choices.either(("norm", mark), mark != "", *notes) else 2)
-    if mark in ("1", r"\infty"):
-        if not value.shape.is_vector:
-            scope.unsure.append(f"the {mark}-norm of a matrix has several meanings")
-        return norm(value, 1 if mark == "1" else "inf")
-    raise UnsupportedError(f"the norm with subscript {mark} is not checked")

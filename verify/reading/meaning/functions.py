@@ -8,6 +8,7 @@ from derivations.terms import (
     Term,
     apply,
     cos,
+    cosh,
     derivative,
     det,
     diag,
@@ -17,16 +18,22 @@ from derivations.terms import (
     maximum,
     rank,
     sin,
+    sinh,
     softmax,
     sqrt,
+    summation,
     trace,
+    vec,
 )
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import bracket_of, dummy, entrywise
-from verify.reading.meaning.choices import UnsupportedError
+from verify.reading.meaning.choices import MisfitError, UnsupportedError
+from verify.reading.meaning.counting import chosen_from
 from verify.reading.meaning.expressions import exponential, raised
+from verify.reading.meaning.positions import position
 from verify.reading.meaning.probability import moment
 from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.series import Limits, counter, implied_letters
 from verify.reading.notation.rewriting import is_dots, listed, product
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Call, Group, Mark, Node, Number, Product, Sum
@@ -53,6 +60,14 @@ def _log(scope: Scope, value: Term) -> Term:
     return log(value)
 
 
+def _log_sum_exp(scope: Scope, value: Term) -> Term:
+    if value.is_scalar:
+        raise MisfitError("logsumexp takes a vector", (value,))
+    index = algebra.across(scope, "i", value.shape.rows * value.shape.cols)
+    each = exp(algebra.entry(scope, value, index))
+    return log(summation(scope.sizes.fresh(index), each))
+
+
 _determinant = _of_square(det, "take the determinant of")
 FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
     **{op: _entrywise(op) for op in ("sin", "cos", "sinh", "cosh", "tanh", "abs", "sign", "sigmoid")},
@@ -61,6 +76,14 @@ FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
     "exp": exponential,
     "sqrt": lambda scope, value: sqrt(value),
     "tan": lambda scope, value: sin(value) / cos(value),
+    "cot": lambda scope, value: cos(value) / sin(value),
+    "sec": lambda scope, value: 1 / cos(value),
+    "csc": lambda scope, value: 1 / sin(value),
+    "coth": lambda scope, value: cosh(value) / sinh(value),
+    "sech": lambda scope, value: 1 / cosh(value),
+    "logsumexp": _log_sum_exp,
+    "vec": lambda scope, value: value if value.shape.is_column else vec(value),
+    "adj": lambda scope, value: _determinant(scope, value) * algebra.inverse(scope, value),
     "softmax": lambda scope, value: softmax(value),
     "softplus": lambda scope, value: log(algebra.plus(scope, exp(value), algebra.ONE_TERM)),
     "relu": lambda scope, value: maximum(value, 0),
@@ -79,7 +102,9 @@ def call(scope: Scope, node: Call) -> Term:
     if isinstance(node.sup, Mark) and node.sup.text == "'" and node.function in FUNCTIONS:
         return _primed(scope, node)
     value = _called(scope, node)
-    if node.sub is not None and node.function == "log":
+    if node.sub is not None and node.function == "softmax" and scope.alphabet.is_index(node.sub):
+        value = algebra.entry(scope, value, position(scope, node.sub))
+    elif node.sub is not None and node.function == "log":
         value = value / log(exp(1) if spell(node.sub) == "e" else scope.value(node.sub))
     elif node.sub is not None and node.function not in ("var", "cov"):
         raise UnsupportedError(f"the subscript on {node.function} has no known meaning")
@@ -115,9 +140,33 @@ def _called(scope: Scope, node: Call) -> Term:
     inside = argument.body if isinstance(argument, Group) and argument.open in "([{" else argument
     if name in ("var", "cov"):
         return moment(scope, "covariance", inside)
+    if name == "corr" and len(listed(inside)) == 2:
+        spreads = [moment(scope, "covariance", item) for item in listed(inside)]
+        return moment(scope, "covariance", inside) / sqrt(algebra.times(scope, *spreads))
+    if name == "binom":
+        return chosen_from(scope, *listed(inside))
+    if name == "diag" and (entries := _listed_entries(scope, inside)) is not None:
+        return diag(entries)
     if name in ("min", "max") and len(listed(inside)) > 1 and not any(map(is_dots, listed(inside))):
         return reduce(lambda left, right: algebra.paired(scope, name, left, right), map(scope.value, listed(inside)))
     if name not in FUNCTIONS:
         raise UnsupportedError(f"the function {name} is not checked", "unknown-function")
     value = scope.value(argument if name == "diag" or inside is argument or len(listed(inside)) > 1 else inside)
     return FUNCTIONS[name](scope, scope.sizes.fresh(value))
+
+
+def _listed_entries(scope: Scope, inside: Node) -> Term | None:
+    """diag(w₁, …, wₙ) in any brackets, and diag(wᵢ), where nothing else binds i."""
+    if len(listed(inside)) > 1:
+        entries = scope.value(Group("(", inside, ")", span=inside.span))
+        if not entries.shape.is_vector:
+            raise UnsupportedError("a diagonal of blocks is not checked")
+        return entries
+    letters = implied_letters(scope, inside)
+    if len(letters) != 1 or any(form.ident.bold for form in scope.alphabet.forms(inside)):
+        return None
+    if not scope.choices.either(("diag of", inside), True, "diag lists an entry for each value of its index"):
+        return None
+    index = counter(scope, letters[0], Limits())
+    with scope.indexing(letters[0].text, index):
+        return algebra.built(scope, index, None, scope.value(inside))

@@ -1,12 +1,15 @@
 """The value of a name: a parameter, a definition, a constant, a mean, a part of an array, or a free symbol."""
 
-from derivations.terms import Term, eq, from_size, function, summation
+from functools import partial
+
+from derivations.terms import Term, eq, function
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.constants import constant, is_identity
 from verify.reading.meaning.defined import defined_value
-from verify.reading.meaning.definitions import labelled, visible
+from verify.reading.meaning.definitions import visible
+from verify.reading.meaning.means import mean_of_name
 from verify.reading.meaning.places import placed
-from verify.reading.meaning.positions import bound_value, form_kind, position
+from verify.reading.meaning.positions import bound_value, form_kind, is_summed, nudged, position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import (
     free_symbol,
@@ -14,7 +17,7 @@ from verify.reading.meaning.symbols import (
 )
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form, Ident, Key
-from verify.reading.notation.rewriting import name, parts
+from verify.reading.notation.rewriting import parts
 from verify.reading.syntax.tree import Name
 
 __all__ = ["aliased", "named_value", "position", "whole"]
@@ -22,6 +25,10 @@ __all__ = ["aliased", "named_value", "position", "whole"]
 
 def named_value(scope: Scope, form: Form) -> Term:
     form = aliased(scope, form)
+    return nudged(scope, form, _unmoved(scope, form))
+
+
+def _unmoved(scope: Scope, form: Form) -> Term:
     if (
         not form.positions
         and (not form.ident.is_decorated)
@@ -29,7 +36,7 @@ def named_value(scope: Scope, form: Form) -> Term:
         and ((index := (scope.indices.get(form.ident.letter) or scope.free_indices.get(form.ident.letter))) is not None)
     ):
         return index
-    for source in (bound_value, defined_value, constant, _mean):
+    for source in (bound_value, defined_value, constant, partial(mean_of_name, value_of=named_value)):
         if (value := source(scope, form)) is not None:
             if "centred" in scope.context.conventions and form.ident.plain == Ident("x", ("bar",)):
                 scope.conventions.append(eq(value, 0))
@@ -51,29 +58,10 @@ def _label_letters(ident: Ident) -> list[str]:
     return [text for text in ident.label.translate(str.maketrans("_^{}[](),-+", " " * 11)).split() if len(text) == 1]
 
 
-def _mean(scope: Scope, form: Form) -> Term | None:
-    """A bar over the letter of a family is its mean."""
-    if form.ident.accents != ("bar",) or form.ident.label or len(form.positions) > 1:
-        return None
-    base, usage = form.ident._replace(accents=()), scope.context.usage
-    styles = [style for style in ("^•", "_•") if scope.evidence.has(Key(base, style))]
-    styles += [style for style in ("_•", "^•") if usage.has(Key(base, style))]
-    if not styles or not scope.choices.either(("mean", base.plain), True, f"{form.latex} is the mean", cost=2):
-        return None
-    letter = f"§{len(scope.indices)}"
-    index = scope.sizes.open_index(scope.index_name("i"), ("mean", base.plain))
-    member = Form(base, sample=name(letter)) if styles[0] == "^•" else Form(base, (name(letter),))
-    with scope.indexing(letter, index):
-        value = named_value(scope, member)
-    count = scope.sizes.unknown(("mean", base.plain))
-    scope.summed.append((count, "i"))
-    mean = scope.sizes.fresh(summation(scope.sizes.fresh(index), scope.sizes.fresh(value)) / from_size(count))
-    return labelled(form.bare, mean)
-
-
 def _standing_alone(scope: Scope, form: Form) -> Term:
     kind = form_kind(scope, form)
-    if any(isinstance(part, Name) and part.text in scope.indices for node in form.positions for part in parts(node)):
+    letters = {part.text for node in form.positions for part in parts(node) if isinstance(part, Name)}
+    if letters & scope.indices.keys() or (letters and is_summed(scope, form)):
         shape = shape_for(scope, form.key, kind, form.key.plain)
         scope.sources.setdefault(form.ident.latex, set()).add(form.key)
         return function(form.ident.latex, shape)(*(position(scope, node) for node in form.positions))

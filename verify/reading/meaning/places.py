@@ -17,7 +17,7 @@ from verify.reading.meaning.symbols import (
 )
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form, Ident, Key
-from verify.reading.notation.rewriting import name
+from verify.reading.notation.rewriting import name, step_of
 from verify.reading.syntax.tree import Mark, Name, Sum
 
 Selector = Callable[[Term], Term]
@@ -25,10 +25,12 @@ Selector = Callable[[Term], Term]
 
 def placed(scope: Scope, form: Form) -> tuple[Form, Kind, Selector] | None:
     """What an indexed name is a part of, the kind of that, and how to pick the part out."""
-    if not form.positions or len(form.sub) > 2 or _is_iterate(scope, form):
+    if not form.positions or len(form.sub) > 2:
         return None
     if form.sub and form.sample is not None:
         return _within_sample(scope, form)
+    if _is_iterate(scope, form):
+        return None
     if len(form.sub) == 2:
         return _in_matrix(scope, form)
     kind = form_kind(scope, form)
@@ -39,6 +41,8 @@ def placed(scope: Scope, form: Form) -> tuple[Form, Kind, Selector] | None:
 
 def _is_iterate(scope: Scope, form: Form) -> bool:
     """In x_{t+1}, with t free, nothing is indexed: it is the next x."""
+    if form.sample is not None and (step := step_of(form.sample)) and step[0].text in scope.alphabet.layers:
+        return step[0].text not in scope.indices  # layers differ in width
     steps = [part for node in form.positions if isinstance(node, Sum) for part in node.terms]
     free = [step for step in steps if isinstance(step, Name) and step.text not in scope.indices]
     return any(scope.alphabet.is_index(step) and Form(Ident(step.text)) not in scope.counts for step in free)
@@ -83,7 +87,11 @@ def _has_zeroth(scope: Scope, ident: Ident) -> bool:
 
 
 def _in_vector(scope: Scope, form: Form) -> tuple[Form, Kind, Selector]:
-    holder, kind = _vector_holder(scope, form) or (form.bare, Kind.COLUMN)
+    found = _vector_holder(scope, form)
+    if found is None and (diagonal := _diagonal_holder(scope, form)) is not None:
+        scope.notes.append(f"{form.latex} is on the diagonal of {diagonal.latex}")
+        return diagonal, Kind.MATRIX, lambda matrix: algebra.entry(scope, matrix, *[position(scope, form.sub[0])] * 2)
+    holder, kind = found or (form.bare, Kind.COLUMN)
 
     def select(vector: Term) -> Term:
         _count(scope, form, vector.shape.rows if vector.shape.is_column else vector.shape.cols)
@@ -91,6 +99,15 @@ def _in_vector(scope: Scope, form: Form) -> tuple[Form, Kind, Selector]:
         return algebra.entry(scope, vector, position(scope, form.positions[0]), zeroth=zeroth)
 
     return holder, kind, select
+
+
+def _diagonal_holder(scope: Scope, form: Form) -> Form | None:
+    """D for dⱼ and Λ for λⱼ, where the link has that matrix and it is said to be diagonal."""
+    said = scope.context.names(*(h.subject for h in scope.context.hypotheses if h.property == "diagonal"))
+    capital = form.ident.plain.capital
+    if not form.sub or capital not in said or any(visible(scope, capital)):
+        return None
+    return _capital(scope, form)
 
 
 def _count(scope: Scope, form: Form, length: Size) -> None:
@@ -110,7 +127,9 @@ def _capital(scope: Scope, form: Form) -> Form | None:
     for holder in (Form(ident.capital) for ident in (form.ident, form.key.twin.ident)):
         if holder in scope.bound:
             return holder if kind_of_term(scope.bound[holder]) is Kind.MATRIX else None
-        if holder.key in scope.evidence.present and form_kind(scope, holder) is Kind.MATRIX:
+        declared = scope.context.declared(holder.key)
+        spoken_of = holder.key in scope.evidence.present or (len(form.sub) == 2 and scope.context.is_fresh(declared))
+        if spoken_of and form_kind(scope, holder) is Kind.MATRIX:
             return holder
     return None
 

@@ -1,17 +1,20 @@
 """What a name is in one reading before any definition is looked up: an index, a bound variable, or of some kind."""
 
-from derivations.terms import Term
+from derivations.terms import Term, eq, indicator
+from verify.reading.meaning import algebra
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import (
     kind_of,
 )
 from verify.reading.notation.kinds import Kind
-from verify.reading.notation.names import Form, Ident
-from verify.reading.notation.rewriting import parts
-from verify.reading.syntax.tree import Name, Node, Number
+from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.rewriting import BINDERS, bound_letters, parts
+from verify.reading.syntax.tree import Name, Node, Number, Operator, walk
 
 
 def form_kind(scope: Scope, form: Form) -> Kind:
+    if form.sample is not None and not form.sub and scope.evidence.has(Key(form.ident, "^•_•_•")):
+        return Kind.MATRIX
     if len(form.sub) == 2 or (form.sub and form.sample is not None and not isinstance(form.sample, Number)):
         return Kind.SCALAR
     if not form.positions and form.plain in scope.counts and not form.ident.bold:
@@ -36,3 +39,33 @@ def position(scope: Scope, node: Node) -> Term:
             else:
                 scope.free_indices[part.text] = scope.sizes.open_index(part.text, ("free", part.text))
     return scope.value(node)
+
+
+def is_summed(scope: Scope, form: Form) -> bool:
+    """Whether a sum in the link, or in a definition that it uses, runs over the members of a family."""
+    sums = (part for node in scope.reached() for part in walk(node) if isinstance(part, Operator))
+    return any(
+        other.family.plain == form.family.plain and set(other.positions) & set(bound_letters(operator))
+        for operator in sums
+        if operator.name in BINDERS
+        for other in scope.alphabet.forms(operator.body)
+    )
+
+
+def nudged(scope: Scope, form: Form, value: Term) -> Term:
+    """Under a derivative by zⱼ, each zₖ has the step added to it where k is j."""
+    for varying, places, step in scope.nudges:
+        if varying.family.plain != form.family.plain:
+            continue
+        pairs = list(zip(varying.positions, form.positions, places, strict=True))
+        if any(not scope.alphabet.is_index(ours) and ours != theirs for ours, theirs, _ in pairs):
+            continue
+        if form.sub and form.sample != varying.sample and getattr(varying.sample, "text", "") in scope.alphabet.layers:
+            continue
+        for here, there in (
+            (position(scope, theirs), place) for ours, theirs, place in pairs if scope.alphabet.is_index(ours)
+        ):
+            here, there = scope.sizes.fresh(here), scope.sizes.fresh(there)
+            step = step if here == there else indicator(eq(here, there)) * scope.sizes.fresh(step)
+        value = algebra.plus(scope, value, step)
+    return value

@@ -15,7 +15,8 @@ def is_expectation(context: Context, form: Form, bracket: Group) -> bool:
     if letter == r"\mathbb{E}":
         return True
     taken = context.definitions.get(form.ident.plain) or context.declared(form.key) is not None
-    return letter == "E" and not taken and (bracket.open != "(" or context.speaks_of_chance)
+    given = "|" in getattr(bracket.body, "separators", ())
+    return letter == "E" and not taken and (bracket.open != "(" or given or context.speaks_of_chance)
 
 
 def moment(scope: Scope, op: str, inside: Node) -> Term:

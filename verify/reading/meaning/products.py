@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.terms import (
     Term,
@@ -13,6 +14,7 @@ from verify.reading.meaning.calculus import derivative_at
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.expressions import divided, raised, with_scripts
+from verify.reading.meaning.probability import is_expectation
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, dotted, mentions, over
 from verify.reading.notation.dots import run
@@ -32,7 +34,7 @@ def multiplied(scope: Scope, node: Product) -> Term:
         if pattern is None or pattern.head or pattern.tail:
             raise UnsupportedError("the pattern of the dots is not clear")
         return dotted(scope, "product", pattern)
-    if (wider := _wider(scope, node)) is not None:
+    if (wider := _wider(scope, node) or _wider_expectation(scope, node)) is not None:
         return scope.value(wider)
     runs, operators = _runs(scope, node)
     sloppy = Sign.TRANSPOSED not in scope.evidence.signs.values()
@@ -61,6 +63,27 @@ def _wider(scope: Scope, node: Product) -> Node | None:
                     whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
                     return product((*node.factors[:at], whole), node.operators[:at])
     return None
+
+
+def _wider_expectation(scope: Scope, node: Product) -> Node | None:
+    """E(x − μ)² and E(x − μ)(x − μ)ᵀ are means of products."""
+    for at, (head, following) in enumerate(pairwise(node.factors)):
+        form, bracket = scope.alphabet.form(head), bracket_of(following)
+        if form is None or not _is_bracketed_sum(following) or node.operators[at] or not isinstance(bracket, Group):
+            continue
+        end = at + 2
+        while node.operators[end - 1 : end] == ("",) and _is_bracketed_sum(node.factors[end]):
+            end += 1
+        unclear = is_expectation(scope.context, form, bracket) and (end > at + 2 or following is not bracket)
+        if unclear and scope.choices.either(("wider", following), True, no="E takes its first bracket alone"):
+            inside = product(node.factors[at + 1 : end], node.operators[at + 1 : end - 1])
+            factors = (*node.factors[: at + 1], Group("[", inside, "]", span=inside.span), *node.factors[end:])
+            return product(factors, (*node.operators[: at + 1], *node.operators[end - 1 :]))
+    return None
+
+
+def _is_bracketed_sum(node: Node) -> bool:
+    return isinstance(bracket := bracket_of(node), Group) and bracket.open == "(" and isinstance(bracket.body, Sum)
 
 
 def _repeated_index(scope: Scope, node: Product) -> Name | None:

@@ -110,6 +110,8 @@ def evidence_for(context: Context, nodes: Sequence[Node]) -> Evidence:
             seen.add(name)
             newest = context.definitions.get(name, [])[:1]
             pending += [definition.bodies[0] for definition in newest if not definition.solved]
+            for definition in newest:
+                evidence.note_parameters(definition.parameters or (), context.evidence_of(definition.bodies[0]))
     return evidence
 
 

@@ -54,8 +54,12 @@ class Scope:
     notes: list[str] = field(default_factory=list)
     unsure: list[str] = field(default_factory=list)  # why a failure would not show the author to be wrong
     unspecified: set[str] = field(default_factory=set)  # functions
+    arguments: dict[str, set[Node]] = field(default_factory=dict)  # of the functions that are known in part
     guessed: bool = False  # some notation has a meaning that the document never gave it
     varying: frozenset[Term] = frozenset()  # the variables of the derivatives being taken
+    unrolling: frozenset[Form] = frozenset()  # the names whose definitions are being written out
+    dependence: Mapping[Ident, Sequence[Callable[["Scope"], Term]]] | None = None  # the arguments of undefined names
+    nudges: tuple[tuple[Form, tuple[Term, ...], Term], ...] = ()  # a family, the member that varies, and by how much
     layouts: int = 0  # derivatives whose layout is a convention
     occurrences: Counter[Hashable] = field(default_factory=Counter)
     work: int = 0
@@ -115,6 +119,7 @@ class Scope:
         for slot in ("counts", "free_indices", "expanded", "symbols", "summed", "conventions", "notes", "unsure"):
             setattr(other, slot, copy(getattr(self, slot)))
         other.sizes, other.choices, other.evidence = self.sizes.copy(), self.choices.copy(), self.evidence.copy()
+        other.arguments = {name: set(nodes) for name, nodes in self.arguments.items()}
         other.sources = {name: set(keys) for name, keys in self.sources.items()}
         other.sides, other.unspecified, other.occurrences = (
             dict(self.sides),
@@ -129,12 +134,16 @@ class Scope:
         self.counts.update(form.plain for form in self.alphabet.forms(node) if form.ident.letter not in self.indices)
         try:
             return as_size(value := self.value(node))
-        except ShapeError:
+        except ShapeError as error:
             if not value.free:
-                raise UnsupportedError(
-                    "a limit is past the numbers that are written out digit by digit", "limit"
-                ) from None
+                raise UnsupportedError(str(error), "limit") from None
             raise UnsupportedError("a size or limit is not a whole number made of sizes") from None
+
+    def reached(self) -> list[Node]:
+        """What is being read, with the newest definitions of the names in it."""
+        names = sorted(self.context.reach(self.context.names(*self.written)))
+        newest = (d for name in names for d in self.context.definitions.get(name, [])[:1])
+        return [*self.written, *(definition.bodies[0] for definition in newest)]
 
     def occurrence(self, what: Hashable) -> tuple[Hashable, int]:
         """A key that is the same in each pass and differs between occurrences."""

@@ -2,17 +2,45 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
-from derivations.terms import Term, apply, from_size, index, indicator, relation, size
-from verify.reading.meaning import algebra
+from derivations.terms import Term, apply, from_size, function, index, indicator, relation
+from verify.reading.meaning import algebra, sets
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.symbols import kind_of, shape_for
 from verify.reading.notation.dots import Run, run
-from verify.reading.notation.rewriting import NOWHERE, ONE, bound_letters, is_dots, listed, product
+from verify.reading.notation.names import Form
+from verify.reading.notation.rewriting import (
+    BINDERS,
+    NOWHERE,
+    ONE,
+    ZERO,
+    bound_letters,
+    element_letters,
+    is_dots,
+    listed,
+    name,
+    product,
+    replaced,
+)
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Chain, Derivative, Group, Items, Name, Node, Operator, Product, Sum, children
+from verify.reading.syntax.tree import (
+    Chain,
+    Derivative,
+    Group,
+    Items,
+    Link,
+    Name,
+    Node,
+    Number,
+    Operator,
+    Product,
+    Sum,
+    children,
+    walk,
+)
 
 ORDERS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "!=": "ne", "=": "eq"}
 _OPS = {"sum": "sum", "prod": "product", "max": "largest", "min": "smallest"}
@@ -51,18 +79,28 @@ def reaching(scope: Scope, node: Sum) -> Sum:
     return node
 
 
+def _letters_along(operator: Operator | Derivative | None) -> tuple[Name, ...]:
+    """The indices of an operator and of those that end its body, but for one that a derivative is taken by."""
+    if operator is None or (isinstance(operator, Operator) and operator.name not in (*BINDERS, "nabla", "partial")):
+        return ()
+    inner = _letters_along(_last_operator(operator.body))
+    if isinstance(operator, Operator) and operator.name in BINDERS:
+        return (*bound_letters(operator), *inner)
+    variables = operator.variables if isinstance(operator, Derivative) else (operator.sub or ONE,)
+    return tuple(letter for letter in inner if not any(mentions(variable, letter) for variable in variables))
+
+
 def _reach(scope: Scope, operator: Operator | Derivative, terms: Sequence[Node], at: int) -> int:
     last, question = len(terms) - 1, ("reach", operator)
+    letters = [letter for letter in _letters_along(operator) if letter.text not in scope.indices]
+    if using := [k for k in range(at + 1, len(terms)) if any(mentions(terms[k], letter) for letter in letters)]:
+        return using[-1] if scope.choices.either(question, True, "the sum reaches as far as its index") else at
     if isinstance(operator, Derivative) or operator.name in ("nabla", "partial"):
         alone = at == 0 and not any(map(_last_operator, terms[1:]))
         past = Option(True, "the derivative reaches past the sign after it", 1.5)
         return last if alone and scope.choices.choose(question, [Option(False), past]) else at
     if operator.name not in ("sum", "prod"):
         return last
-    letters = [letter for letter in bound_letters(operator) if letter.text not in scope.indices]
-    using = [k for k in range(at + 1, len(terms)) if any(mentions(terms[k], letter) for letter in letters)]
-    if using:
-        return using[-1] if scope.choices.either(question, True, "the sum reaches as far as its index") else at
     past = Option(True, "the sum reaches past the sign after it", 2, Trust.NEVER)
     alone = operator.name == "sum" and not any(map(_last_operator, terms[at + 1 :]))
     return last if alone and scope.choices.choose(question, [Option(False), past]) else at
@@ -72,19 +110,47 @@ def operator(scope: Scope, node: Operator) -> Term:
     """Σ, Π, or the largest or smallest over an index."""
     letters = bound_letters(replace(node, name="sum"))
     if node.sub is None and node.name in ("sum", "prod"):
-        letters = _implied_letters(scope, node.body)
+        letters = implied_letters(scope, node.body)
     if not letters or (node.name in ("min", "max") and not all(map(scope.alphabet.is_index, letters))):
         raise UnsupportedError(f"what {spell(replace(node, body=ONE))[:-1].strip()} runs over is not understood")
     if split := _split_at_repeat(node, letters):
         return scope.value(split)
-    limits, conditions = _limits(node, letters)
-    body: Callable[[], Term] = lambda: _guarded(scope, node, conditions)  # noqa: E731
+    letters += _partner(scope, node)
+    limits, conditions = _limits(scope, node, letters)
+    body: Callable[[], Term] = partial(_guarded, scope, node, conditions)
     for letter in reversed(letters):
-        body = _nested(scope, _OPS[node.name], letter, limits[letter], body)
+        rule = _over_elements if letter in element_letters(node) else over
+        rule = _over_values if isinstance(limits[letter].members, Group) else rule
+        body = partial(rule, scope, _OPS[node.name], letter, limits[letter], body)
     return body()
 
 
-def _implied_letters(scope: Scope, body: Node) -> tuple[Name, ...]:
+def _compared(node: Node) -> Name | None:
+    """The j of Σ_{i<j} and Σ_{i≠j}."""
+    match node:
+        case Operator(sub=Chain((Name(), Name() as other), (relation,))) if relation.sign in ("<", "<=", ">", "!="):
+            return other
+    return None
+
+
+def _partner(scope: Scope, node: Operator) -> tuple[Name, ...]:
+    """Σ_{i<j} runs over j too, unless j stands for something outside it."""
+    other = _compared(node)
+    if (
+        other is None
+        or other.text in scope.indices
+        or not scope.alphabet.is_index(other)
+        or not mentions(node.body, other)
+    ):
+        return ()
+    pairs = {part: ZERO for side in scope.written for part in walk(side) if _compared(part) == other}
+    outside = any(mentions(replaced(side, pairs), other) for side in scope.written)
+    outside |= any(definition.form.positions for definition in scope.expanding)
+    both = not outside and scope.choices.either(("pairs", other), True, f"the sum runs over {other.text} too")
+    return (other,) if both else ()
+
+
+def implied_letters(scope: Scope, body: Node) -> tuple[Name, ...]:
     found = {p for form in scope.alphabet.forms(body) for p in form.positions if scope.alphabet.is_index(p)}
     free = [p for p in found if isinstance(p, Name) and p.text not in scope.indices and mentions(body, p)]
     return tuple(free) if len(free) == 1 else tuple(p for p in free if p.text == "i")
@@ -104,64 +170,117 @@ def _split_at_repeat(node: Operator, letters: tuple[Name, ...]) -> Node | None:
     return None
 
 
-def _limits(node: Operator, letters: tuple[Name, ...]) -> tuple[dict[Name, Limits], list[Chain]]:
+def _limits(scope: Scope, node: Operator, letters: tuple[Name, ...]) -> tuple[dict[Name, Limits], list[Link]]:
     high = node.sup.sides[-1] if isinstance(node.sup, Chain) else node.sup
     if isinstance(node.sup, Chain) and len(letters) > 1:
         raise UnsupportedError("a sum with several indices names only one in its upper limit")
-    limits, conditions = dict.fromkeys(letters, Limits(None, high)), []
+    limits, conditions = dict.fromkeys(letters, Limits(None, high)), list[Link]()
     shared: list[Name] = []
     for part in () if node.sub is None else listed(node.sub):
         if not isinstance(part, Chain):
             shared += [part] if isinstance(part, Name) else []
             continue
         signs = [link.relation.sign for link in part.links]
-        if (stated := _stated_limits(part, signs, high)) is not None:
-            subjects = (*shared, *listed(part.sides[len(signs) - 1]))
-            if not all(isinstance(subject, Name) for subject in subjects):
-                raise UnsupportedError(f"a sum over {spell(part)} is not understood")
-            limits |= {subject: stated for subject in subjects if isinstance(subject, Name)}
+        subjects = [subject for side in part.sides[len(signs) > 1 : -1] for subject in listed(side)]
+        if all(subject in letters for subject in subjects) and (stated := _stated_limits(scope, part, signs, high)):
+            limits |= {subject: stated for subject in (*shared, *subjects) if isinstance(subject, Name)}
+            conditions += part.links[1:-1]
             shared = []
-        elif all(sign in ORDERS for sign in signs) and isinstance(part.sides[0], Name):
-            conditions.append(part)
+        elif (signs == ["notin"] and subjects[0] in letters and sets.names_a_set(scope, part.sides[1])) or (
+            all(sign in ORDERS for sign in signs) and not _is_endless(part, high)
+        ):
+            conditions += part.links
         else:
             raise UnsupportedError(f"a sum over {spell(part)} is not understood")
     return limits, conditions
 
 
-def _stated_limits(chain: Chain, signs: list[str], high: Node | None) -> Limits | None:
+def _is_endless(chain: Chain, high: Node | None) -> bool:
+    """As a sum over k ≥ 0 is."""
+    rising = chain.relations[0].sign in (">", ">=") and isinstance(chain.sides[0], Name)
+    return rising and high is None and isinstance(chain.sides[-1], Number)
+
+
+def _stated_limits(scope: Scope, chain: Chain, signs: list[str], high: Node | None) -> Limits | None:
     last = chain.sides[-1]
     items = listed(last.body if isinstance(last, Group) else last)
     if signs in (["="], ["in"]) and any(map(is_dots, items)):
         return Limits(items[0], items[-1])
     if signs == ["="]:
         return Limits(last, high)
-    if signs == ["<=", "<="]:
+    if len(signs) > 1 and signs[0] == signs[-1] == "<=" and all(sign in ORDERS for sign in signs):
         return Limits(chain.sides[0], last)
     if signs == ["in"] and isinstance(last, Group) and last.open == "[" and not isinstance(last.body, Items):
         return Limits(ONE, last.body)
-    return Limits(members=last) if signs == ["in"] and isinstance(last, Name) and last.font != "blackboard" else None
+    written_out = isinstance(last, Group) and last.open == "{" and set(getattr(last.body, "separators", "")) == {","}
+    return Limits(members=last) if signs == ["in"] and (written_out or sets.names_a_set(scope, last)) else None
 
 
-def _guarded(scope: Scope, node: Operator, conditions: list[Chain]) -> Term:
+def _guarded(scope: Scope, node: Operator, conditions: list[Link]) -> Term:
     body = scope.value(node.body)
-    for link in (link for chain in conditions for link in chain.links):
-        holds = indicator(relation(ORDERS[link.relation.sign], position(scope, link.left), position(scope, link.right)))
-        if node.name not in ("sum", "prod"):
-            raise UnsupportedError("a condition under max or min is not checked")
-        body = algebra.times(scope, holds, body)
-        body = body if node.name == "sum" else body + (1 - scope.sizes.fresh(holds))
+    for link in conditions:
+        if link.relation.sign == "notin":
+            holds = 1 - sets.membership(scope, scope.value(link.left), link.right)
+        else:
+            sides = (
+                position(scope, side) if isinstance(side, Name | Sum) else scope.value(side)
+                for side in (link.left, link.right)
+            )
+            holds = indicator(relation(ORDERS[link.relation.sign], *algebra.alike(scope, "compare", *sides)))
+            if link.relation.sign in ("=", "!=") and not isinstance(link.left, Name):
+                scope.unsure.append(f"{spell(link.left)} may take only a few values")
+        body = _where(scope, _OPS[node.name], holds, body)
     return body
 
 
-def _nested(scope: Scope, op: str, letter: Name, limits: Limits, body: Callable[[], Term]) -> Callable[[], Term]:
-    return lambda: over(scope, op, letter, limits, body)
+def _where(scope: Scope, op: str, holds: Term, body: Term) -> Term:
+    """A term that counts only where an indicator is 1."""
+    if op not in ("sum", "product"):
+        raise UnsupportedError("a condition under max or min is not checked")
+    body = algebra.times(scope, holds, body)
+    return body if op == "sum" else body + (1 - scope.sizes.fresh(holds))
+
+
+def _over_values(scope: Scope, op: str, letter: Name, limits: Limits, body: Callable[[], Term]) -> Term:
+    """Over y ∈ {0, 1}."""
+    assert isinstance(limits.members, Group)
+    values, form = [], scope.alphabet.form(letter)
+    for item in listed(limits.members.body):
+        if scope.context.names(item) or form is None:
+            raise UnsupportedError(f"a sum over {spell(limits.members)} is not understood")
+        value = scope.value(item)
+        with scope.indexing(letter.text, value) if scope.alphabet.is_index(letter) else scope.binding({form: value}):
+            values.append(body())
+    join = {"sum": algebra.plus, "product": algebra.times}.get(op)
+    if join is None:
+        raise UnsupportedError("max and min over listed values are not checked")
+    return reduce(partial(join, scope), values)
+
+
+def _over_elements(scope: Scope, op: str, letter: Name, limits: Limits, body: Callable[[], Term]) -> Term:
+    """Over x ∈ C, where x is no index: C's members are numbered, and x is an unspecified function of its number."""
+    form, hidden = scope.alphabet.form(letter), name(f"§{len(scope.indices)}")
+    assert form is not None
+    plain = replace(letter, text=letter.text.rstrip("'"))
+    members = limits.members or sets.set_of(scope, plain) or plain
+
+    def each() -> Term:
+        kind = kind_of(scope, form.key)
+        text = rf"{Form(form.ident._replace(letter=plain.text)).latex}_{{\cdot}}"
+        scope.sources.setdefault(text, set()).add(form.key)
+        element = function(text, shape_for(scope, form.key, kind, (form.plain, kind)))(scope.indices[hidden.text])
+        with scope.binding({form: element}):
+            return body()
+
+    return over(scope, op, hidden, Limits(members=members), each)
 
 
 def counter(scope: Scope, letter: Name, limits: Limits) -> Term:
     """A new bound index."""
     text = scope.index_name(letter.text)
     if limits.members is not None:
-        return index(text, 1, size(rf"\lvert {spell(limits.members)} \rvert"))
+        alone = sets.is_alone(scope, limits.members)
+        return index(text, 1, sets.size_of(limits.members)) if alone else sets.universe(scope, limits.members, text)
     if limits.low is not None and limits.high is not None:
         return index(text, limit(scope, limits.low), limit(scope, limits.high))
     key = scope.occurrence(("open", letter.text))
@@ -178,7 +297,7 @@ def limit(scope: Scope, node: Node) -> Term:
     """A limit, which may depend on another index."""
     for form in scope.alphabet.forms(node):
         letter = form.ident.letter
-        if letter in "ijk" and letter not in scope.alphabet.sizes - {"i", "j"} and form == form.bare:
+        if letter in "ijk" and (letter != "k" or letter not in scope.alphabet.sizes) and form == form.bare:
             return position(scope, node)
     if any(form.ident.letter in scope.indices for form in scope.alphabet.forms(node)):
         scope.size(node)
@@ -192,6 +311,8 @@ def over(scope: Scope, op: str, letter: Name, limits: Limits, body: Callable[[],
     bound = counter(scope, letter, limits)
     with scope.indexing(letter.text, bound):
         value = scope.sizes.fresh(body())
+        if limits.members is not None and not sets.is_alone(scope, limits.members):
+            value = _where(scope, op, sets.membership(scope, bound, limits.members), value)
     if op != "sum" and not value.is_scalar:
         raise (UnsupportedError if op == "product" else MisfitError)(f"each term of this {op} must be a scalar")
     return apply(op, scope.sizes.fresh(bound), value)

@@ -82,7 +82,20 @@ class Sizes:
         for unknown in sorted(gap.free_symbols & self._free, key=str):
             if (weight := gap.coeff(unknown)) in (1, -1) and not (value := unknown - gap / weight).has(unknown):
                 return self._solve(unknown, value)
-        return False
+        for unknown in sorted(gap.free_symbols & self._free, key=str):  # m·n = ?·n, from a Kronecker product
+            weight = (gap := gap.expand()).coeff(unknown)
+            value = (unknown - gap / weight).expand() if weight != 0 else unknown
+            if not value.has(unknown) and value.is_integer and value.is_positive:
+                return self._solve(unknown, value)
+        return bool(gap.expand() == 0) or self._crossed(left, right)
+
+    def _crossed(self, left: Size, right: Size) -> bool:
+        """?·n = m·?, as in I ⊗ A + B ⊗ I."""
+        unknowns = [side.free_symbols & self._free for side in (left, right)]
+        if not (left.is_Mul and right.is_Mul) or any(len(each) != 1 for each in unknowns) or unknowns[0] == unknowns[1]:
+            return False
+        ours, theirs = (each.pop() for each in unknowns)
+        return self.unify(ours, right / theirs) and self.unify(theirs, left / ours)
 
     def _solve(self, unknown: Size, value: Size) -> bool:
         if value.is_number and value < (1 if unknown in self._soft else 2):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derivations.terms import Term, all_of, derivative, eq, iff, minimises, renamed, substitute, symbol
+from derivations.terms import Term, all_of, any_of, derivative, eq, iff, minimises, renamed, substitute, symbol
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import dummy, parameter_form
 from verify.reading.meaning.choices import Option, UnsupportedError
 from verify.reading.meaning.conditions import SIGNS, related
+from verify.reading.meaning.dependence import note_dependence
 from verify.reading.meaning.names import named_value
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import reaching
@@ -32,8 +33,17 @@ class Comparison:
 
 
 def statement(scope: Scope, link: Comparison) -> Term:
+    note_dependence(scope)
     link = _naming_the_constant(scope, link)
     sides = link.left, link.right
+    if twofold := [side for side in sides if any(map(_is_twofold, walk(side)))]:
+        both = [
+            statement(scope, replace(link, left=_signed(link.left, up), right=_signed(link.right, up)))
+            for up in (True, False)
+        ]
+        return (all_of if len(twofold) == 2 else any_of)(*map(scope.sizes.fresh, both))
+    if (alike := _same_extreme(scope, link)) is not None:
+        return alike
     if link.sign == "propto" or any(map(has_constant, sides)):
         return _up_to(scope, link)
     if link.sign not in SIGNS:
@@ -44,6 +54,43 @@ def statement(scope: Scope, link: Comparison) -> Term:
     if any(optima):
         return _same_optimum(scope, link, optima)
     return related(scope, link.sign, scope.side(link.left), scope.side(link.right))
+
+
+def _is_twofold(node: Node) -> bool:
+    return isinstance(node, Sum) and ("pm" in node.signs or "mp" in node.signs)
+
+
+def _signed(node: Node, upper: bool) -> Node:
+    """With the upper or the lower sign of each ± and ∓."""
+    node = mapped(node, lambda child: _signed(child, upper))
+    if not isinstance(node, Sum):
+        return node
+    table = {"pm": "+-"[not upper], "mp": "+-"[upper]}
+    return replace(node, signs=tuple(table.get(sign, sign) for sign in node.signs))
+
+
+def _same_extreme(scope: Scope, link: Comparison) -> Term | None:
+    """min f = min g over the same variable holds if f = g, though not only then."""
+    left, right = (
+        reaching(scope, side).terms[0]
+        if isinstance(side, Sum) and side.signs[0] == "+" and _is_extreme(scope, side.terms[0])
+        else side
+        for side in (link.left, link.right)
+    )
+    if not (isinstance(left, Operator) and isinstance(right, Operator) and _is_extreme(scope, left)):
+        return None
+    if (left.name, left.sub, link.sign) != (right.name, right.sub, "="):
+        return None
+    scope.unsure.append("functions that differ may have the same optimum")
+    scope.notes.append(f"the functions under {left.name} are compared")
+    return related(scope, "=", scope.value(left.body), scope.value(right.body))
+
+
+def _is_extreme(scope: Scope, node: Node) -> bool:
+    if not isinstance(node, Operator) or node.name not in ("min", "max", "sup", "inf"):
+        return False
+    variables = optimum_variables(node)
+    return not any(scope.alphabet.is_index(getattr(variable, "sides", (variable,))[0]) for variable in variables)
 
 
 def _naming_the_constant(scope: Scope, link: Comparison) -> Comparison:

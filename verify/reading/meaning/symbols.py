@@ -1,8 +1,8 @@
 """The kind and the shape of a name that nothing defines."""
 
-from derivations.terms import Shape, Size, Term, size, symbol
+from derivations.terms import Shape, Size, Term, definite, function, named, size, symbol
 from verify.reading.context.state import Declaration
-from verify.reading.meaning.choices import Option, Trust
+from verify.reading.meaning.choices import MisfitError, Option, Trust
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.kinds import CALLED, Kind, Sign
@@ -30,7 +30,8 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
         hearsay = (
             kind is Kind.SCALAR and sign is None and not key.ident.bold and key.ident.letter not in _MATRICES
         )  # nothing in the link says otherwise
-        trust = Trust.EXCUSE if settled else Trust.AFTER_MISFIT if hearsay else Trust.TO_FIT
+        layer = bool(scope.dependence) and key in scope.evidence.mapped
+        trust = Trust.EXCUSE if settled or layer else Trust.AFTER_MISFIT if hearsay else Trust.TO_FIT
         known = declared is not None or question in scope.context.habits
         note = f"{_described(key)} is {kind.value}"
         options.append(Option(kind, note, cost + known * (1.5 if settled else 0.6), trust))
@@ -69,10 +70,19 @@ def _likely(scope: Scope, key: Key, family: Key | None, sign: Sign | None) -> Ki
     if habit is not None:
         return habit
     anywhere = any(scope.context.usage.signs.get(k) in _ARRAYS for k in relatives[:2])
+    iterate = next((d for d in scope.context.definitions.get(key.ident.plain, [])[:1] if d.form.key == key), None)
+    anywhere |= key.is_family and iterate is not None and iterate.kind is Kind.COLUMN and _are_maps(scope)
+    anywhere = anywhere or (key in scope.evidence.mapped and not key.ident.bold and _are_maps(scope))
     bold_twin = key.ident.is_capital and not key.pattern and scope.context.usage.has(key) and _is_bold(scope, key)
     usual = key.ident.letter in _MATRICES and not key.pattern and not key.ident.is_decorated
     anywhere |= usual and "matrices" in scope.context.conventions and key.ident.letter not in scope.alphabet.sizes
     return array if key.ident.bold or anywhere or bold_twin else Kind.SCALAR
+
+
+def _are_maps(scope: Scope) -> bool:
+    """Wx is a matrix times a vector. A rule of backpropagation that holds only for numbers has not passed."""
+    numbers = Option(False, "its capitals are numbers", 0.9, Trust.EXCUSE if scope.dependence else Trust.TO_FIT)
+    return scope.choices.choose("maps", [Option(True), numbers])
 
 
 def _is_bold(scope: Scope, key: Key) -> bool:
@@ -133,7 +143,14 @@ def number_from(scope: Scope, length: Size, first: int | None) -> None:
 
 def free_symbol(scope: Scope, form: Form, kind: Kind, *behind: Key) -> Term:
     """The one symbol of this name and kind, whether or not it is written in bold."""
+    if kind is Kind.MATRIX and form.ident.plain in scope.evidence.rooted:
+        return _square_of_root(scope, form, *behind)
     slot = form.plain, kind
+    if scope.dependence and (arguments := scope.dependence.get(form.ident.plain)):
+        values = [argument(scope) for argument in arguments]
+        scope.sources.setdefault(form.plain.latex, set()).update((form.key, *behind))
+        shape = shape_for(scope, form.key, kind, slot, form.family)
+        return function(form.plain.latex, shape)(*map(scope.sizes.fresh, values))
     if slot not in scope.symbols:
         text = form.latex
         while text in scope.sources or text in scope.free_indices:
@@ -154,3 +171,15 @@ def kind_of_term(term: Term) -> Kind:
     if shape.is_column:
         return Kind.SCALAR if shape.is_scalar else Kind.COLUMN
     return Kind.ROW if shape.is_vector else Kind.MATRIX
+
+
+def _square_of_root(scope: Scope, form: Form, *behind: Key) -> Term:
+    """Where a link has A^{1/2}, that is the free symbol, positive definite, and A is its square."""
+    rooted = form._replace(ident=form.ident._replace(label=form.ident.label + "^{1/2}"))
+    root = free_symbol(scope, rooted, Kind.MATRIX, form.key, *behind)
+    stated = shape_for(scope, form.key, Kind.MATRIX, (form.plain, Kind.MATRIX), form.family)
+    if not all(scope.sizes.unify(root.shape.rows, side) for side in (root.shape.cols, stated.rows, stated.cols)):
+        raise MisfitError(f"{form.latex} is not square, and has no square root", (root,))
+    root = scope.sizes.fresh(root)
+    scope.conventions.append(definite(root))
+    return named(form.latex, root * root)

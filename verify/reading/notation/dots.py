@@ -88,7 +88,13 @@ def run(items: Sequence[Node]) -> Run | None:
     *head, before = items[: gaps[0]]
     after, *tail = items[gaps[-1] + 1 :]
     index = fresh_index(*items)
-    if (found := _pattern(before, after, index)) is None:
+    found = _pattern(before, after, index)
+    earlier = _pattern(head[-1], after, index) if head and not tail and not isinstance(after, Matrix) else None
+    counted = earlier is not None and not isinstance(earlier[2], Number)
+    if earlier is not None and counted and (found is None or (found[0] == earlier[0] and found[1] <= earlier[1])):
+        # One item departs from the pattern that its neighbours set. It stays as written.
+        return Run((*head, before), earlier[0], index, number(earlier[1] + 2), earlier[2], ())
+    if found is None:
         return None
     template, low, high = found
     while head and low > 0 and head[-1] == replaced(template, {index: number(low - 1)}):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from enum import Enum, IntEnum
 from itertools import pairwise
 
-from verify.reading.notation.names import Alphabet, Form, Key
-from verify.reading.notation.rewriting import MINUS_ONE, unwrapped
+from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.rewriting import MINUS_ONE, halves, unwrapped
 from verify.reading.syntax.tree import (
     Call,
     Fraction,
@@ -22,6 +22,7 @@ from verify.reading.syntax.tree import (
 )
 
 _DOTTED = {("w", "x"), (r"\theta", "x"), (r"\beta", "x")}  # pairs whose · is an inner product
+_MAPS = {"W": tuple("xhazuv"), "A": tuple("xuv"), "X": ("w", r"\theta", r"\beta")}  # matrices, with their usual vectors
 CALLED = "()"  # ends the pattern of a key that stands for a function's values
 
 
@@ -41,6 +42,14 @@ class Sign(IntEnum):
     TRANSPOSED = 4
 
 
+def is_frobenius(sub: Node) -> bool:
+    return isinstance(sub, Name) and sub.text in ("F", "Fro", "fro", "Frob", "HS")
+
+
+def _are_whole(matrix: Form, vector: Form) -> bool:
+    return not (matrix.key.is_family and matrix.sub) and len(matrix.sub) < 2 and not vector.sub
+
+
 def called(key: Key) -> Key:
     return Key(key.ident, key.pattern + CALLED)
 
@@ -52,6 +61,8 @@ class Evidence:
         self.alphabet = alphabet
         self.signs: dict[Key, Sign] = {}
         self.present: set[Key] = set()
+        self.mapped: frozenset[Key] = frozenset()  # the W and the x of Wx
+        self.rooted: frozenset[Ident] = frozenset()  # capitals of which a square root is taken
         for node in nodes:
             self.add(node)
 
@@ -65,16 +76,33 @@ class Evidence:
         for part in everything:
             if isinstance(part, Product):
                 self._note_neighbours(part)
+        for part in everything if self.mapped else ():
+            if isinstance(part, Sum):
+                self._note_offsets(part)
 
     def copy(self) -> "Evidence":
         other = Evidence(self.alphabet)
-        other.signs, other.present = dict(self.signs), set(self.present)
+        other.signs, other.present, other.rooted = dict(self.signs), set(self.present), self.rooted
+        other.mapped = self.mapped
         return other
 
     def merge(self, other: "Evidence") -> None:
         self.present |= other.present
+        self.rooted |= other.rooted
+        self.mapped |= other.mapped
         for key, sign in other.signs.items():
             self._mark(key, sign)
+
+    def note_parameters(self, parameters: Iterable[Node], body: "Evidence") -> None:
+        """In f(x) = x₁² + x₂, x is a vector."""
+        for form in filter(None, map(self.alphabet.form, parameters)):
+            if (
+                not form.positions
+                and not body.has(form.key)
+                and all(body.has(Key(form.ident, p)) for p in ("_1", "_2"))
+            ):
+                self.present.add(form.key)
+                self._mark(form.key, Sign.INDEXED)
 
     def has(self, key: Key) -> bool:
         """Whether a name occurs, in either weight."""
@@ -98,9 +126,9 @@ class Evidence:
         elif isinstance(node, Group) and node.open in "‖⟨":
             for operand in getattr(node.body, "items", (node.body,)):
                 self._operand(operand)
-        elif isinstance(node, Call) and node.function in ("tr", "det", "rank", "logdet"):
+        elif isinstance(node, Call) and node.function in ("tr", "det", "rank", "logdet", "vec", "adj"):
             self._capitals(node.argument)
-        elif isinstance(node, Call) and node.function in ("diag", "softmax"):
+        elif isinstance(node, Call) and node.function in ("diag", "softmax", "logsumexp"):
             self._operand(node.argument)
         elif isinstance(node, Operator) and node.name == "nabla" and node.sub is not None:
             if form := self.alphabet.form(node.sub):
@@ -112,6 +140,15 @@ class Evidence:
 
     def _note_script(self, node: Script) -> None:
         form, operation = self.alphabet.split(node)
+        if form is not None and form.ident.is_capital and operation is not None and halves(operation):
+            self.rooted |= {form.ident.plain}
+        if (
+            isinstance(node.base, Group)
+            and node.base.open in "‖⟨"
+            and node.sub is not None
+            and not is_frobenius(node.sub)
+        ):
+            self._capitals(node.sub)
         if self.alphabet.transposes(operation if form else node.sup):
             counted = isinstance(node.sup, Name) and "T" in self.alphabet.sizes
             if form is not None and len(form.positions) < 2:
@@ -158,6 +195,15 @@ class Evidence:
         known = form is not None and (form.ident.bold or self.signs.get(form.key) in (Sign.BESIDE, Sign.TRANSPOSED))
         return known or self._transposed(node)
 
+    def _note_offsets(self, node: Sum) -> None:
+        """The b of Wx + b is a vector if x is."""
+        lasts = (self.alphabet.form(term.factors[-1]) for term in node.terms if isinstance(term, Product))
+        if any(form is not None and form.key in self.mapped and not form.ident.is_capital for form in lasts):
+            forms = filter(None, map(self.alphabet.form, node.terms))
+            self.mapped |= {
+                form.key for form in forms if form.ident.letter in ("b", "y") and not form.key.pattern.endswith("_•")
+            }
+
     def _note_neighbours(self, node: Product) -> None:
         for at, (first, second) in enumerate(pairwise(node.factors)):
             if node.operators[at] not in ("", "cdot"):
@@ -167,6 +213,8 @@ class Evidence:
             if node.operators[at] == "cdot" and left and right and (left.latex, right.ident.letter) in _DOTTED:
                 self._mark(left.key, Sign.INDEXED)
                 self._mark(right.key, Sign.INDEXED)
+            if left and right and right.ident.letter in _MAPS.get(left.ident.letter, ()) and _are_whole(left, right):
+                self.mapped |= {left.key, right.key}
             if left is not None and left.ident.is_capital and self._is_array(second):
                 self._capitals(first)
             after_matrix = left is not None and left.ident.is_capital and self._is_array(first)

@@ -9,11 +9,23 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from verify.reading.notation.rewriting import bound_letters, is_dots, is_letter, listed, unwrapped
+from verify.reading.notation.rewriting import (
+    NOWHERE,
+    ONE,
+    bound_letters,
+    element_letters,
+    is_dots,
+    is_letter,
+    listed,
+    name,
+    step_of,
+    unwrapped,
+)
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import (
     Accent,
     Chain,
+    Derivative,
     Group,
     Items,
     Mark,
@@ -29,6 +41,9 @@ from verify.reading.syntax.tree import (
 )
 
 _FONT_COMMANDS = {"calligraphic": r"\mathcal", "blackboard": r"\mathbb", "fraktur": r"\mathfrak"}
+_PI, _PRIME = name(r"\pi"), Mark("'", span=NOWHERE)
+_NETWORK = ("a", "z", "h", "w", "W", "b", "A", "Z", "H", r"\delta")  # what the layers of a network have
+_INNER = {pair for other in ("a", "w", r"\beta", r"\theta") for pair in ((other, "x"), ("x", other))}
 _INDEX_RUNS = ("abcd", "ijklmn", "pqrs", "uv")  # two letters of one run make a pair of indices
 
 
@@ -142,8 +157,12 @@ class Alphabet:
     families: set[str] = field(default_factory=set)  # letters that carry an index somewhere
     raised: set[tuple[str, str]] = field(default_factory=set)  # (letter, index) where `x^t` is no power
     primes_transpose: bool = False
+    transposers: set[str] = field(default_factory=lambda: {"T"})  # letters that transpose, as superscripts
+    layers: set[str] = field(default_factory=set)  # letters that number layers, as in W^{[l]} and a^{l-1}
+    pi_varies: bool = False  # π is a probability or a policy
     subscripts: dict[Ident, Node] = field(default_factory=dict)  # the subscript behind each label
-    _forms: dict[Node, tuple[Form | None, Node | None]] = field(default_factory=dict)
+    # By the node's identity, since equal nodes differ in their spans.
+    _forms: dict[int, tuple[tuple[Form | None, Node | None], Node]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> "Alphabet":
@@ -152,11 +171,16 @@ class Alphabet:
             alphabet._note_ranges(part)
         for part in everything:
             alphabet._note_scripts(part)
+        if not any(isinstance(part, Script) and alphabet.transposes(part.sup) for part in everything):
+            named = {part.sides[0] for part in everything if isinstance(part, Chain)}
+            products = (part for part in everything if isinstance(part, Product))
+            pairs = (pair for part in products for pair in pairwise(part.factors) if pair[0] not in named)
+            alphabet.primes_transpose |= any(_is_primed_factor(*pair) for pair in pairs)
         return alphabet
 
     def _note_ranges(self, node: Node) -> None:
         if isinstance(node, Operator) and (letters := bound_letters(node)):
-            self.indices.update(letter.text for letter in letters)
+            self.indices.update(letter.text for letter in letters if letter not in element_letters(node))
             self.sizes.update(_letters(node.sup))
         elif isinstance(node, Chain):
             last = listed(node.sides[-1].body if isinstance(node.sides[-1], Group) else node.sides[-1])
@@ -167,11 +191,24 @@ class Alphabet:
                 self._note_iterate(side)
         elif isinstance(node, Script) and isinstance(node.base, Name) and node.base.font == "blackboard":
             self.sizes.update(_letters(node.sup))
+        elif isinstance(node, Script) and _ident(node.base):
+            self._note_steps(node)
         elif isinstance(node, Items | Sum):
             for before, item in pairwise(node.items if isinstance(node, Items) else node.terms):
                 if is_dots(before):
                     scripts = [part for part in walk(item) if isinstance(part, Script)]
                     self.sizes.update(letter for part in scripts for letter in _letters(part.sub) - self.indices)
+
+    def _note_steps(self, node: Script) -> None:
+        """In h_{t-1}, t counts steps, and in a^{l-1} or W^{[l]}, l counts layers."""
+        below, above = (script and step_of(unwrapped(script)) for script in (node.sub, node.sup))
+        if below and below[1] and below[0].text == "t":
+            self.indices.add("t")
+        if above and above[0].text in ("l", r"\ell"):
+            network = getattr(node.base, "text", "") in _NETWORK
+            if isinstance(node.sup, Group) or (network and (above[1] or node.sub is not None)):
+                self.indices.add(above[0].text)
+                self.layers.update((above[0].text, "L") if network else ())
 
     def _note_iterate(self, side: Node) -> None:
         """A side such as `x_{t+1}` or `x^{k+1}` shows that t or k counts steps."""
@@ -193,6 +230,15 @@ class Alphabet:
                 if isinstance(first, Script) and isinstance(first.sup, Mark) and first.sup.text == "'":
                     gram = _ident(first.base) is not None and _ident(first.base) == _ident(second)
                     self.primes_transpose |= gram or (isinstance(first.base, Group) and _is_matrix_like(first.base))
+                elif isinstance(first, Script) and first.sup == name("t") and "t" not in self.indices:
+                    if first.base == second:
+                        self.transposers.add("t")
+                elif isinstance(second, Script) and second.sup == _PRIME and second.base == first:
+                    self.primes_transpose |= getattr(first, "text", "") in ("1", r"\iota", r"\epsilon")
+        elif isinstance(node, Derivative):
+            self.pi_varies |= _PI in node.variables
+        elif isinstance(node, Sum):
+            self.pi_varies |= node.terms == (ONE, _PI) and node.signs == ("+", "-")
 
     def is_index(self, node: Node) -> bool:
         return isinstance(node, Name) and not node.font and (node.text.rstrip("'") in self.indices or "§" in node.text)
@@ -203,7 +249,7 @@ class Alphabet:
             sup = sup.terms[0]
         if isinstance(sup, Mark):
             return sup.text == "transpose" or (sup.text == "'" and self.primes_transpose)
-        return isinstance(sup, Name) and sup.text == "T"
+        return isinstance(sup, Name) and sup.text in self.transposers
 
     def form(self, node: Node) -> Form | None:
         """The name that a node is, if it is no more than a name."""
@@ -212,11 +258,11 @@ class Alphabet:
 
     def split(self, node: Node) -> tuple[Form | None, Node | None]:
         """The name in a node, and the superscript that operates on it."""
-        if not isinstance(node, Name | Accent | Script):
-            return None, None
-        if node not in self._forms:
-            self._forms[node] = self._split(node)
-        return self._forms[node]
+        if (known := self._forms.get(id(node))) is None:
+            if not isinstance(node, (Name, Accent, Script)):
+                return None, None
+            self._forms[id(node)] = known = self._split(node), node
+        return known[0]
 
     def _split(self, node: Node) -> tuple[Form | None, Node | None]:
         if not isinstance(node, Script):
@@ -244,7 +290,7 @@ class Alphabet:
         positions = tuple(item for item, position in zip(items, placed, strict=True) if position)
         ident = form.ident._replace(label=form.ident.label + f"_{{{label}}}") if label else form.ident
         if label:
-            self.subscripts[ident.plain] = sub
+            self.subscripts.setdefault(ident.plain, sub)
         return Form(ident, positions, form.sample)
 
     def _is_position(self, node: Node, base: Ident, several: bool = False) -> bool:
@@ -273,6 +319,11 @@ class Alphabet:
         return form, sup
 
     def _sample(self, base: Ident, sup: Node) -> Node | None:
+        if self.layers and base.letter != "e":
+            layer = unwrapped(sup)
+            numbered = isinstance(sup, Group) and sup.open == "[" and isinstance(layer, Number)
+            if numbered or ((step := step_of(layer)) and step[0].text in self.layers and base.letter not in _RATES):
+                return layer
         if isinstance(sup, Group) and sup.open == "(":
             terms = sup.body.terms if isinstance(sup.body, Sum) and sup.body.signs[0] == "+" else (sup.body,)
             simple = all(isinstance(term, Number) or is_letter(term) for term in terms)
@@ -328,6 +379,16 @@ def _split(sub: Node) -> tuple[Node, ...]:
 def _letters(node: Node | None) -> set[str]:
     found = () if node is None else walk(node)
     return {part.text for part in found if isinstance(part, Name) and is_letter(part) and not part.font}
+
+
+def _is_primed_factor(first: Node, second: Node) -> bool:
+    """As in x′Ax and A′B, but not f′g or y′(t). It counts only in notes that have no other sign for a transpose."""
+    if not isinstance(first, Script) or first.sup != _PRIME:
+        return False
+    left, right = _ident(first.base), _ident(second.base if isinstance(second, Script) else second)
+    if left is None or right is None or left.letter in ("f", "g", "h", "F", "G", r"\phi", r"\sigma"):
+        return False
+    return right.is_capital or left.is_capital or left.bold or (left.letter, right.letter) in _INNER
 
 
 def _is_matrix_like(group: Group) -> bool:

@@ -9,7 +9,9 @@ from typing import Any
 from verify.reading.document import Span
 from verify.reading.syntax.tree import (
     Accent,
+    Call,
     Chain,
+    Fraction,
     Group,
     Items,
     Mark,
@@ -69,6 +71,16 @@ def is_zero(node: Node) -> bool:
     return isinstance(node, Number | Name) and node.text == "0"
 
 
+def halves(exponent: Node) -> int:
+    """1 for the exponent 1/2, −1 for −1/2, and 0 for any other."""
+    match exponent:
+        case Sum((term,), ("-",)):
+            return -halves(term)
+        case Fraction(top, Number("2")) | Product((top, Number("2")), ("/",)):
+            return 1 if top == ONE else -1 if top == MINUS_ONE else 0
+    return int(isinstance(exponent, Number) and exponent.text == "0.5")
+
+
 def _changed(value: Any, change: Callable[[Node], Node]) -> Any:
     if isinstance(value, Node):
         return change(value)
@@ -98,10 +110,24 @@ def bound_letters(operator: Operator) -> tuple[Name, ...]:
     found: list[Name] = []
     for part in listed(operator.sub):
         if isinstance(part, Chain):
-            part = part.sides[len(part.sides) == 3 and part.relations[0].sign in ("<", "<=")]
-        letters = part.factors if isinstance(part, Product) else listed(part)
+            between = len(part.sides) > 2 and part.relations[0].sign in ("<", "<=")
+            letters = tuple(item for side in (part.sides[1:-1] if between else part.sides[:1]) for item in listed(side))
+        else:
+            letters = part.factors if isinstance(part, Product) else listed(unwrapped(part))
         found += [letter for letter in letters if isinstance(letter, Name) and is_letter(letter)]
     return tuple(dict.fromkeys(found))
+
+
+def element_letters(operator: Operator) -> tuple[Name, ...]:
+    """Those of its letters that stand for members of a set and index nothing: x in Σₓ p(x) and in Σ_{x ∈ C} x."""
+    if operator.sub is None or operator.sup is not None:
+        return ()
+    chains = [part for part in walk(operator.sub) if isinstance(part, Chain)]
+    counted = [chain for chain in chains if chain.relations[0].sign != "in" or any(map(is_dots, walk(chain)))]
+    scripts = [part for part in walk(operator.body) if isinstance(part, Script)]
+    indexing = [*counted, *(s.sub for s in scripts if s.sub), *(s.sup for s in scripts if isinstance(s.sup, Group))]
+    taken = {part for node in indexing for part in parts(node)}
+    return tuple(x for x in bound_letters(operator) if x not in taken and x.text.rstrip("'") not in "ijklnt")
 
 
 def reindexed(node: Node, table: Mapping[Node, Node]) -> Node:
@@ -112,7 +138,33 @@ def reindexed(node: Node, table: Mapping[Node, Node]) -> Node:
         taken = {part for position in table.values() for part in walk(position)}
         table = {index: position for index, position in table.items() if index not in letters}
         table |= {letter: name(letter.text + "'") for letter in letters if letter in taken and table}
-    return mapped(node, lambda child: reindexed(child, table))
+    moved = mapped(node, lambda child: reindexed(child, table))
+    return moved if moved is node else _folded(moved)
+
+
+def step_of(position: Node) -> tuple[Name, int] | None:
+    """The counter and the offset in t, t + 1 or t − 2."""
+    match position:
+        case Name():
+            return position, 0
+        case Sum((Name() as counter, Number(digits)), ("+", "+" | "-" as sign)) if digits.isdigit():
+            return counter, int(sign + digits)
+    return None
+
+
+def stepped(counter: Name, offset: int) -> Node:
+    if not offset:
+        return counter
+    return Sum((counter, Number(str(abs(offset)), span=NOWHERE)), ("+", "+-"[offset < 0]), span=NOWHERE)
+
+
+def _folded(node: Node) -> Node:
+    """(t + 1) − 1 is t, so that one iterate has one spelling."""
+    match node:
+        case Sum((Sum() as first, Number(digits)), ("+", "+" | "-" as sign)) if digits.isdigit():
+            if (step := step_of(first)) is not None:
+                return stepped(step[0], step[1] + int(sign + digits))
+    return node
 
 
 def _tidy(node: Node) -> Node:
@@ -124,16 +176,63 @@ def _tidy(node: Node) -> Node:
         return node if (text, font) == (node.text, node.font) else replace(node, text=text, font=font)
     if isinstance(node, Accent):
         return _tidy_accent(node)
-    if isinstance(node, Operator) and node.name in BINDERS and isinstance(node.sub, Chain):
-        member = node.sub.sides[0]
-        if isinstance(member, Script) and isinstance(member.sub, Name) and node.sub.relations[0].sign == "in":
-            return replace(node, sub=replace(node.sub, sides=(member.sub, *node.sub.sides[1:])))  # over xᵢ ∈ M
+    if isinstance(node, Operator) and node.name in BINDERS and node.sub is not None:
+        sub = _tidy_range(node.sub)
+        return node if sub is node.sub else replace(node, sub=sub)
+    if isinstance(node, Product) and any(map(_moment_letter, node.factors[:-1])):
+        node = _tidy_moments(node)
     if isinstance(node, Product) and _DELTA in node.factors[:-1]:
         return _tidy_increments(node)
     return _tidy_script(node) if isinstance(node, Script) else node
 
 
 tidy: Callable[[Node], Node] = remembered("_tidy", _tidy)
+
+
+def _tidy_range(sub: Node) -> Node:
+    """Under a sum, xᵢ ∈ M is i ∈ M, `yᵢ = 1` is `i: yᵢ = 1`, and `1 ≤ i, j ≤ n` is one chain."""
+    if isinstance(sub, Group) and sub.open == "{" and isinstance(sub.body, Items):
+        return sub.body
+    if isinstance(sub, Chain) and isinstance(member := sub.sides[0], Script):
+        letter = member.sub or unwrapped(member.sup or member)
+        if is_letter(letter) and sub.relations[0].sign == "in":
+            return replace(sub, sides=(letter, *sub.sides[1:]))
+        return Items((letter, sub), (":",), span=sub.span) if is_letter(letter) else sub
+    match sub:
+        case Items((Chain((Number() as low, first), (opens,)), Chain((second, high), (closes,))), (",",)):
+            if opens.sign == closes.sign == "<=":
+                both = Items((first, second), (",",), span=NOWHERE)
+                return Chain((low, both, high), (opens, closes), span=sub.span)
+    return sub
+
+
+def _moment_letter(node: Node) -> str:
+    base = node.base if isinstance(node, Script) and node.sup is None else node
+    return base.text if isinstance(base, Name) and base.font == "blackboard" and base.text in ("E", "V") else ""
+
+
+def _tidy_moments(node: Product) -> Node:
+    """𝕍[x] is Var[x]. With no bracket, 𝔼 and 𝕍 take the factors up to the next of them."""
+    factors, operators = list(node.factors), list(node.operators)
+    end = len(factors)
+    for at in reversed(range(len(operators))):
+        if not (letter := _moment_letter(factors[at])) or operators[at]:
+            continue
+        following = factors[at + 1]
+        bracket = following.base if isinstance(following, Script) else following
+        if not (isinstance(bracket, Group) and bracket.open in "([{"):
+            end = next(
+                (k + 1 for k in range(at + 1, end - 1) if operators[k] in ("/", "cdot", "times")), max(end, at + 2)
+            )
+            inside = product(factors[at + 1 : end], operators[at + 1 : end - 1])
+            following = bracket = Group("[", inside, "]", span=inside.span)
+            factors[at + 1 : end], operators[at + 1 : end - 1] = [bracket], []
+        if letter == "V":
+            call = Call("var", bracket, span=Span(factors[at].span.start, bracket.span.end))
+            factors[at : at + 2] = [replace(following, base=call) if isinstance(following, Script) else call]
+            del operators[at]
+        end = at
+    return product(factors, operators)
 
 
 def _tidy_increments(node: Product) -> Node:

@@ -1,5 +1,6 @@
 """A position in a formula's tokens, with the lexemes that have been read up to it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
@@ -15,6 +16,10 @@ class Tokens:
         self.texts = [token.text for token in tokens]
         self.spans = [token.span for token in tokens]
         self.labels: list[str] = []
+        counts = known.CONFUSION_COUNTS & set(
+            re.findall(r"[A-Za-z]+", "".join(t if len(t) == 1 else " " for t in self.texts))
+        )
+        self.words = counts if len(counts) > 1 else frozenset()  # runs of letters that are names in this formula
         self.partners: dict[int, int] = {}
         for opener, closer in (("{", "}"), (r"\begin", r"\end"), ("[", "]")):
             opened = []

@@ -115,7 +115,7 @@ class _Lexer(Cursor):
             self.emit(Kind.TEXT, "s.t.")
             return
         at = self.first
-        for piece in words.divide(run, self.peek(), self.font):
+        for piece in [run] if run in self.tokens.words else words.divide(run, self.peek(), self.font):
             span = cover(*self.tokens.spans[at : at + len(piece)])
             linking = len(piece) > 1 and words.is_linking(piece)
             font = "" if self.font == "roman" and at > self.first else self.font  # the x of \mathrm{dx}

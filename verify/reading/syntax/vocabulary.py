@@ -215,10 +215,10 @@ WITH_COLUMNS = _words("array subarray alignat alignedat IEEEeqnarray")
 FUNCTIONS = {
     name: name
     for name in _words(
-        "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det rank diag vec abs sigmoid "
-        "softmax softplus relu logit span dim ker arg erf sqrt adj logdet logsumexp"
+        "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth sech arcsin arccos arctan det rank diag vec abs "
+        "sigmoid softmax softplus relu logit span dim ker arg erf sqrt adj logdet logsumexp"
     )
-} | _table(tr="tr trace", sign="sign sgn", var="var", cov="cov", corr="corr", rank="rk")
+} | _table(tr="tr trace", sign="sign sgn", var="var", cov="cov", corr="corr cor", rank="rk")
 OPERATOR_WORDS = _table(
     min="min minimize minimise",
     max="max maximize maximise",
@@ -240,9 +240,15 @@ BARE_FUNCTIONS = _words(
     "tan min max sgn ln tr Tr"
 )
 # These are words only when they make up a whole run of letters.
-BARE_NAMES = _words("RSS MSE SSE SSR SST TSS ESS RMSE NLL ELBO cost Cost loss Loss bias Bias prox mean Mean risk Risk")
+BARE_NAMES = _words(
+    "RSS MSE SSE SSR SST TSS ESS RMSE NLL ELBO AIC BIC VIF cost Cost loss Loss bias Bias prox mean Mean risk Risk"
+)
+# These, where a formula has two of them.
+CONFUSION_COUNTS = _words("TP FP TN FN")
 # These, only when they do and a bracket follows.
-BARE_CALLS = _words("var Var cov Cov corr Corr vec abs dim span Span Rank Diag relu ReLU Relu Pr std lim arg Exp Log")
+BARE_CALLS = _words(
+    "var Var cov Cov corr Corr vec abs dim span Span Rank Diag relu ReLU Relu Pr std lim arg Exp Log KL"
+)
 
 CONDITION_WORDS = _words("if for when whenever provided iff given assuming unless")
 CONDITION_MARKS = ("当", "若", "如果", "对于", "对任意", "对所有", "任意", "there exists")
