@@ -144,9 +144,12 @@ class Carrier:
             return self.anchor(value)
         if sort is not object:
             raise UnportableError(kind.__name__)
-        twin = object.__new__(kind)
+        twin = self._vessel(value)
         vars(twin).update({name: {} if name in MEMOS else self.carried(item) for name, item in vars(value).items()})
         return twin
+
+    def _vessel(self, value: object) -> object:
+        return object.__new__(type(value))
 
     def _node(self, node: Node) -> Node:
         if node.span is EARLIER:
@@ -209,6 +212,10 @@ class Cut(Carrier):
     """For going on to another file or cell, in which the spans of the nodes so far would point at other text."""
 
     moves_nodes = True
+
+    def _vessel(self, value: object) -> object:
+        """What is compared by identity, as a definition is, stays the same object."""
+        return value if type(value).__hash__ is object.__hash__ else super()._vessel(value)
 
     def _part(self, part: Any) -> Any:
         return EARLIER if type(part) is Span and part != NOWHERE else super()._part(part)
