@@ -219,7 +219,7 @@ def names_in(context: Context, subject: Node) -> set[Ident]:
 
 def is_kind(word: str) -> bool:
     """Whether an attribute is taken here, as it says what a symbol is and restricts no values."""
-    return word in (*_KINDS, *_SPECIALS, "shape", "length", "rows", "columns", "entries")
+    return word in (*_KINDS, *_SPECIALS, "shape", "length", "space", "rows", "columns", "entries")
 
 
 def take(context: Context, remark: Remark, subject: Node) -> None:
@@ -232,6 +232,10 @@ def take(context: Context, remark: Remark, subject: Node) -> None:
             elif name == "length" and Kind.MATRIX in kinds:
                 found = Declaration(Kind.MATRIX, found.rows, found.rows)
             declare(context, subject, found)
+    elif name == "space":
+        lying = any(getattr(context.declared(key), "kind", None) is Kind.ROW for key, _ in _subjects(context, subject))
+        if (among := space(remark.details[0])) is not None and not (remark.part or lying):
+            declare(context, subject, among[0])
     elif name in ("rows", "columns", "entries"):
         _take_parts(context, remark, subject)
     elif not remark.part or name == "random":

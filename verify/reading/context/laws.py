@@ -4,7 +4,8 @@ from functools import cache
 
 from verify.reading.context.state import Hypothesis
 from verify.reading.files import tokenize
-from verify.reading.notation.rewriting import NOWHERE, listed, name, replaced, tidy
+from verify.reading.notation.rewriting import NOWHERE, listed, name, replaced
+from verify.reading.notation.tidying import tidy
 from verify.reading.syntax import parse
 from verify.reading.syntax.tree import Group, Name, Node, Number, Product
 

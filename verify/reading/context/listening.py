@@ -10,7 +10,7 @@ from verify.reading.context.referring import note_names, referents, topic_of
 from verify.reading.context.state import Context, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
 from verify.reading.notation.kinds import Kind, Sign
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.remarks import Remark, remarks, subject_of, subjects

@@ -130,6 +130,13 @@ def _is_counter(context: Context, node: Node) -> bool:
     return context.alphabet.is_index(node) and not any(context.declared(Key(ident)) for ident in context.names(node))
 
 
+def _is_matrix(context: Context, node: Node) -> bool:
+    form = context.alphabet.form(node)
+    if form is None or not form.ident.is_capital or form.ident.letter == "I":
+        return False
+    return form.ident.bold or getattr(context.declared(form.key), "kind", None) is Kind.MATRIX
+
+
 def _is_vector(context: Context, node: Node) -> bool:
     form = context.alphabet.form(node)
     declared = form and context.declared(form.key)
@@ -139,7 +146,8 @@ def _is_vector(context: Context, node: Node) -> bool:
 def hypotheses(context: Context, remark: Remark, subject: Node) -> list[Hypothesis]:
     """Empty if the words cannot be made exact."""
     said = Hypothesis(subject, remark.attribute, details=remark.details, part=remark.part, section=context.section)
-    items = members(subject)
+    if not (items := members(subject)):
+        return []
     if remark.noun not in ("", *PRONOUNS) and not said.part and len(items) == 1 and not is_family(context, items[0]):
         said = replace(said, part="features" if remark.noun in FEATURES else "samples" * is_capital(context, subject))
     if any(_is_counter(context, item) for item in items) and said.property not in (
@@ -164,6 +172,8 @@ def _spelled_out(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
                 yield from _spelled_out(context, replace(said, property=each))
         elif word == "orthonormal":
             yield replace(said, subject=items[0])
+    elif word == "independent" and said.part in ("rows", "columns") and not context.speaks_of_chance:
+        yield from (replace(said, subject=item, property="linearly independent") for item in items)
     elif word in _MUTUAL and len(items) > 1 and not said.part:
         for first, second in combinations(items, 2) if len(items) <= _LONGEST_LIST else ():
             yield replace(said, subject=first, property=_MUTUAL[word], details=(second,))
@@ -208,6 +218,8 @@ def _completed(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:
         yield replace(said, property="with variance", details=(square,))
     elif word == "a projection" and said.details:
         yield from _completed(context, replace(said, property="the hat matrix"))
+    elif word == "with variance" and _is_matrix(context, said.details[0]):
+        yield from (said, replace(said, subject=said.details[0], property="positive semidefinite", details=()))
     elif word == "with law":
         yield from (replace(each, section=said.section) for each in moments_of(said.subject, said.details[0]))
     elif word in _FITTED[1:] and written(context, "X") is None:

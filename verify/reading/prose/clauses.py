@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from verify.reading.prose.lexicon import HAD, HARMLESS, KINDS, NOUNS, OF_NUMBERS
 from verify.reading.prose.phrases import NOMINAL, OPENERS, Phrase, certain, is_quality, phrases
-from verify.reading.prose.talk import SOME, Tag
+from verify.reading.prose.talk import COMPUTING, SOME, Tag
 from verify.reading.prose.tokens import Token, tokens
 from verify.reading.prose.words import INLINE, MASK
 
@@ -127,6 +127,8 @@ class _Reader:
             self.object(phrase)
         else:
             self.verb = Tag.HAVE if self.verb is not Tag.STOP or phrase.link is Tag.WITH else self.verb
+            if self.nearest != self.subjects and any(map(is_quality, phrase.words)):
+                self.hearing.described.update(self.mentioned)  # it may have been meant of the subject after all
             self._have(phrase, self.nearest)
 
     def relative(self, phrase: Phrase) -> None:
@@ -251,7 +253,7 @@ class _Reader:
     def is_unread(self, word: Token) -> bool:
         if word.tag is Tag.ATTRIBUTE:
             return word.text not in (*KINDS, *HARMLESS) and word not in self.understood
-        return word.tag in (Tag.UNKNOWN, Tag.HEDGE, Tag.NOT)
+        return word.tag in (Tag.UNKNOWN, Tag.NOT) or (word.tag is Tag.HEDGE and word.text not in COMPUTING)
 
     def _note_unread(self, phrase: Phrase) -> None:
         if any(map(self.is_unread, phrase.words)) and not (phrase.places and phrase.link not in (*_VERBS, Tag.SYMBOL)):

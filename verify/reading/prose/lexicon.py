@@ -1,16 +1,19 @@
 """The phrases that say something of a symbol. Those of one entry mean the same, and the longest match wins.
 
 A group in a pattern is a detail of what is said: the σ² of "with variance σ²". A formula that is a plain number stands
-in the text as `0`, `1`, `−` (for −1), `±` (for ±1 or {−1, 1}) or `⊙` (for {0, 1}), and N(μ, σ²) as `ℕ`. A hyphen in a
-word is a space.
+in the text as `0`, `1`, `−` (for −1), `±` (for ±1 or {−1, 1}) or `⊙` (for {0, 1}), N(μ, σ²) as `ℕ` and ℝⁿ as `ℝ`.
+A hyphen in a word is a space.
 """
 
 from verify.reading.prose.words import Words
 
 _ENDS = r"(?![\d/]|\.\d| (?:half|minus|plus|over))"
 _ZERO, _ONE = f"(?:zero|0){_ENDS}", f"(?:one|unity|1){_ENDS}"
-_VALUE = rf"(@|zero|one|[01]){_ENDS}"
-_VALUED = rf" (?:(?:is|equal to|equals|of(?! @)) )?{_VALUE}"
+_VALUED = rf" (?:(?:is|equal to|equals) (@)|(?:(?:is|equal to|equals|of) )?(zero|one|[01]){_ENDS})"
+_HAVING = (
+    "(?:(?<=with )|(?<=has )|(?<=have )|(?<=having )|(?<=and )|(?<=of )|(?<=, ))"
+    "(?:(?:an?|common|constant|known|unknown|finite) )*"
+)
 _ADJECTIVES = "real|given|same|symmetric|square|positive|definite|unit|non ?zero|data|design|weight|normal|random|~"
 _SYMBOL = rf"((?:(?:the|an?) )?(?:(?:{_ADJECTIVES}) ){{0,4}}(?:(?:matrix|vector|variable|direction|fit) )?@)"
 _SYMBOLS = rf"{_SYMBOL}(?: and (?:to |of |with )?(@)(?! (?:is|are|be|has|an?|the|to|[a-z]+s)\b))?"
@@ -33,6 +36,7 @@ KINDS = {
         r"(@) ?-? ?dim(?:ensional)?|(@)(?=-vector)|(?<=of )(?:length|size|dimension) (@)",
         "(@)[维維]|(?:长度|维数|维度)为(@)",
     ),
+    "space": Words("(?:in|of|from) (ℝ)", "(ℝ)[中上]的"),
     "square": Words(r"square(?! (?:root|loss|error|of))(?<!the square)|square(?= matri)", "方阵"),
     "column": Words(r"column(?: \w+)? vectors?|column (?!(?:of|is|in) )\w+(?= @)", "列向量"),
     "row": Words(r"row(?: \w+)? vectors?", "行向量"),
@@ -236,11 +240,13 @@ QUALITIES = {
     "strictly convex": Words(r"strictly convex", "严格凸"),
     "convex": Words(r"convex(?! (?:set|hull|comb|cone|conj|opt|prob|weight|coeff))", "凸(?=函数)"),
     "with mean": Words(
-        rf"(?:mean|expectation|expected value)(?: vector)?{_VALUED}|(zero) (?:mean|expectation)",
+        rf"{_HAVING}(?:mean|expectation|expected value)(?: vector)? (@)|mean{_VALUED}|expectation{_VALUED}"
+        r"|(zero) (?:mean|expectation)",
         f"(?:均值|期望){_值}|(零)均值",
     ),
     "with variance": Words(
-        rf"(?:variance|covariance(?: matrix)?){_VALUED}|(unit) variance|(identity) covariance(?: matrix)?",
+        rf"{_HAVING}(?:co)?variance(?: matrix)? (@)|(?:co)?variance(?: matrix)?{_VALUED}|(unit) variance"
+        r"|(identity) covariance(?: matrix)?",
         f"(?:方差|协方差(?:矩?阵)?){_值}|(单位)方差",
     ),
     "of unit mean square": Words(rf"unit mean square|mean square {_ONE}"),
@@ -248,7 +254,7 @@ QUALITIES = {
         r"(?:(?:distributed (?:as|according to)|(?:drawn|sampled) from|follows?|distribution) )?(ℕ)",
         "(?:服从)?(?:正态分布)?(ℕ)",
     ),
-    "with deviation": Words(rf"standard deviation{_VALUED}", f"标准差{_值}"),
+    "with deviation": Words(rf"{_HAVING}standard deviation (@)|standard deviation{_VALUED}", f"标准差{_值}"),
     "standard normal": Words(r"standard (?:normal|gaussian)s?(?: distribution)?", "服从标准正态分布"),
     "uncorrelated": Words(r"(?:mutually |pairwise )?uncorrelated", "(?:两两|互|彼此)?不相关"),
     "independent": Words(

@@ -11,6 +11,7 @@ from verify.reading.prose.tokens import Token
 PRONOUNS = ("it", "they")
 NOMINAL = (Tag.NAME, Tag.TERM, Tag.UNKNOWN, Tag.PART)
 OPENERS = (Tag.LET, Tag.THEN, Tag.IF, Tag.SINCE, Tag.DOUBT, Tag.STOP)
+_LONGEST = 24  # words in a phrase; a longer run is cut, which keeps the work linear
 _PARTS = {"row": "rows", "行": "rows", "col": "columns", "列": "columns"}
 _SINGULAR = ("is", "has", "a", "an", "the", "denotes", "represents", "的")
 _RELATIVE = ("independent", "uncorrelated", "commuting", "orthogonal", "centred", "standardised")
@@ -81,7 +82,7 @@ def phrases(found: Sequence[Token]) -> list[Phrase]:
             last.owners, last.places = last.places, []
         elif token.text != ")" and (last.places or _starts_predicate(last, token, ahead)):
             made.append(Phrase(Tag.SYMBOL, last.mood, [token]))
-        elif _starts_object(last, token):
+        elif _starts_object(last, token) or len(last.words) >= _LONGEST:
             made.append(Phrase(Tag.VERB, last.mood, [token]))
         elif not last.places:
             last.words.append(token)
@@ -148,6 +149,8 @@ def certain(phrase: Phrase, following: Phrase | None) -> Iterator[Token]:
     for at, word in enumerate(phrase.words):
         if word.tag is not Tag.ATTRIBUTE or (either and not word.negated) or _is_possessor(phrase.words[at:]):
             continue
+        if word.text == "space" and not any(w.text in ("vector", "matrix", "column", "point") for w in phrase.words):
+            continue  # "a subspace of ℝⁿ"
         altered = _is_hedged(phrase, at) or _is_altered(word, phrase.words[at + 1 :], following)
         if word.text in KINDS or not (altered or (unsure and not word.negated)):
             yield word

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, name, tidy
+from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, name
+from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.clauses import Said, hearing
 from verify.reading.prose.lexicon import KINDS
@@ -69,7 +70,7 @@ def _remark(text: str, said: Said, nodes: Mapping[int, Node]) -> Iterator[Remark
     word, (places, part, noun) = said.attribute, said.subject
     details = [
         nodes.get(end - 1)
-        if text[end - 1] in (INLINE, SHAPE, "ℕ")
+        if text[end - 1] in (INLINE, SHAPE, "ℕ", "ℝ")
         else _SPELLED.get(text[start:end].lower(), name("I"))
         for start, end in word.details
     ]

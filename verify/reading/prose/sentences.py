@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
-from verify.reading.notation.rewriting import listed
+from verify.reading.notation.rewriting import listed, name
 from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, OTHERWISE, TRAILING, TURNING
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
 from verify.reading.syntax import parse, spell
-from verify.reading.syntax.tree import Group, Number, Parsed, Product, Sum
+from verify.reading.syntax.tree import Group, Number, Parsed, Product, Script, Sum
 
 _LONGEST = 40  # formulas in one sentence; a longer run is cut, which keeps the work linear
 _QUESTIONS = 12  # sentences and list items that a question is taken to cover
@@ -53,6 +53,8 @@ def _mark(parsed: Parsed) -> str:
         return SHAPE
     if isinstance(body, Product) and len(body.factors) == 2 and getattr(body.factors[0], "text", "") == "N":
         return "ℕ" if len(listed(getattr(body.factors[1], "body", body))) == 2 else INLINE
+    if isinstance(body, Script) and body.base == name("R", "blackboard"):
+        return "ℝ"
     small = isinstance(body, Number | Sum | Group) and len(parsed.formula.tokens) < 16
     return _SMALL_VALUES.get(spell(body).replace(" ", ""), INLINE) if small and body else INLINE
 

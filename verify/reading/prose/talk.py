@@ -120,15 +120,16 @@ _WORDS = {
     神经网络 网络 模型 正则 正则化 惩罚 超参数 步长 维 维度 维数 大小 形状 个数 数量 数目 阶 类 类别 批量 时刻 步
     迭代 未知 方向 激活 词 状态 像素 图像 集合 序列 可微 可导 连续 光滑 噪声 误差 误差项 扰动 预测 预测值 真实 数
     下标 索引""",
-    Tag.TERM: """distribution gaussian normal poisson gamma beta lagrangian lagrange adam sgd pca svm mle glm
-    bayesian analysis inference optimisation optimization process system representation specification formulation
-    relation relationship comparison information contribution combination interpretation intuition reason reasoning
-    statement claim topic paper book text reader homework hint remark appendix plot curve criterion criteria
-    accuracy performance complexity convenience simplicity clarity brevity purpose task application context setting
-    setup framework recursion recurrence integral integration magnitude amount change increment shortcut strategy
-    variant alternative choice option attempt practice b c e f g h j k l m n o p q r u v w x y z 拉格朗日 分布 高斯
-    正态 优化 分析 关系 信息 积分 递推 曲线 性能 准确率 任务 应用 原因 目的 含义 意义 内容 文 笔记 作业 习题 提示
-    解法 变化 增量 gradient derivative partial hessian jacobian differential differentiation sum summation product
+    Tag.TERM: """regularised regularized penalised penalized projection proportion distortion 错误率 间隔 器 投影
+    distribution gaussian normal poisson gamma beta lagrangian lagrange adam sgd pca svm mle glm bayesian analysis
+    inference optimisation optimization process system representation specification formulation relation
+    relationship comparison information contribution combination interpretation intuition reason reasoning statement
+    claim topic paper book text reader homework hint remark appendix plot curve criterion criteria accuracy
+    performance complexity convenience simplicity clarity brevity purpose task application context setting setup
+    framework recursion recurrence integral integration magnitude amount change increment shortcut strategy variant
+    alternative choice option attempt practice b c e f g h j k l m n o p q r u v w x y z 拉格朗日 分布 高斯 正态
+    优化 分析 关系 信息 积分 递推 曲线 性能 准确率 任务 应用 原因 目的 含义 意义 内容 文 笔记 作业 习题 提示 解法
+    变化 增量 gradient derivative partial hessian jacobian differential differentiation sum summation product
     quotient ratio difference total mean average variance covariance deviation expectation expected moment norm
     distance trace determinant inverse pseudoinverse transpose transposition rank power exponent exponential exp
     logarithm root square squared cube absolute inner outer dot hadamard kronecker elementwise wise frobenius
@@ -150,22 +151,22 @@ _WORDS = {
     反向传播 前向传播 传播 算法 方法 法 过程 技巧 法则 链式 公式 表达式 式 式子 上式 等式 方程 恒等式 不等式 项 因子
     两边 左边 右边 两侧 分子 分母 括号 形式 符号 记号 布局 推导 运算 结果 结论 答案 问题 节 章 部分 思路 空间 矩阵
     向量 乘法 加法 闭式 解析 深度 机器 学习 数学 代码 图 表 标准 向量化 贝叶斯 元""",
-    Tag.VERB: """define take chosen done doing based specify determine indicate correspond refer provide include
-    involve require arise appear occur happen exist depend compare interpret illustrate demonstrate mention tell ask
-    try run create construct build built generate achieve develop study examine explore review summarise summarize
-    unroll recognise recognize identify treat view regard think understand avoid improve increase decrease vary feed
-    send end finish said 称 叫 看 来看 回顾 回忆 回想 观察 理解 找到 获得 确定 导致 产生 构造 建立 生成 处理 考察
-    研究 总结 表明 意味着 包括 涉及 存在 出现 代回 提出 提 拆 左乘 右乘 get got obtain give gave yield find found
-    see seen saw show shown follow hold become read write written wrote rewrite rewritten express expand simplify
-    rearrange collect combine group multiply divide add subtract differentiate derive compute calculate evaluate
-    substitute plug insert apply use put taking taken took make made start begin continue proceed move pull bring
-    distribute complete transposing invert stack arrange gather store contain consist lead arrive reach conclude
-    imply mean know want wish like look turn come go work introduce describe explain discuss present state record
-    verify check confirm help allow train predict learn measure implement repeat satisfy obey equals reduce produce
-    return form define recover leave keep carry perform 有 得 得到 可得 可知 易知 可见 看出 看到 推出 得出 给出 写
-    写成 写作 写为 写出 改写 展开 化简 简化 整理 合并 乘 乘以 相乘 除以 加 加上 相加 减 减去 求 求导 求出 计算 代入
-    带入 应用 进行 做 引入 介绍 讨论 说明 描述 组成 构成 包含 更新 实现 满足 使得 等于 成立 变为 变成 知道 发现 提取
-    移项 配方 采用 开始 继续""",
+    Tag.VERB: """split evolve integrate separate telescope define take chosen done doing based specify determine
+    indicate correspond refer provide include involve require arise appear occur happen exist depend compare
+    interpret illustrate demonstrate mention tell ask try run create construct build built generate achieve develop
+    study examine explore review summarise summarize unroll recognise recognize identify treat view regard think
+    understand avoid improve increase decrease vary feed send end finish said 称 叫 看 来看 回顾 回忆 回想 观察 理解
+    找到 获得 确定 导致 产生 构造 建立 生成 处理 考察 研究 总结 表明 意味着 包括 涉及 存在 出现 代回 提出 提 拆 左乘
+    右乘 get got obtain give gave yield find found see seen saw show shown follow hold become read write written
+    wrote rewrite rewritten express expand simplify rearrange collect combine group multiply divide add subtract
+    differentiate derive compute calculate evaluate substitute plug insert apply use put taking taken took make made
+    start begin continue proceed move pull bring distribute complete transposing invert stack arrange gather store
+    contain consist lead arrive reach conclude imply mean know want wish like look turn come go work introduce
+    describe explain discuss present state record verify check confirm help allow train predict learn measure
+    implement repeat satisfy obey equals reduce produce return form define recover leave keep carry perform 有 得
+    得到 可得 可知 易知 可见 看出 看到 推出 得出 给出 写 写成 写作 写为 写出 改写 展开 化简 简化 整理 合并 乘 乘以
+    相乘 除以 加 加上 相加 减 减去 求 求导 求出 计算 代入 带入 应用 进行 做 引入 介绍 讨论 说明 描述 组成 构成 包含
+    更新 实现 满足 使得 等于 成立 变为 变成 知道 发现 提取 移项 配方 采用 开始 继续""",
 }
 PROCEDURES = ("rule", "formula", "identity", "method", "algorithm", "trick", "loss", "filter", "update", "objective")
 # What is said with one of these is not said of every member of a family.
@@ -184,6 +185,19 @@ SOME = (
     "某",
     "最",
 )
+COMPUTING = (
+    "log",
+    "left",
+    "right",
+    "cross",
+    "weighted",
+    "plus",
+    "minus",
+    "times",
+    "左",
+    "右",
+    "加权",
+)  # harmless hedges
 # After these, what is said of one operand is not said of the whole.
 OPERATING = ("plus", "minus", "times", "scaled", "shifted", "perturbed", "加上", "减去")
 _STEMMED = (Tag.NAME, Tag.TERM, Tag.VERB, Tag.LET)

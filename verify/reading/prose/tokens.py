@@ -56,7 +56,7 @@ def _words(text: str, at: int, end: int) -> Iterator[Token]:
             yield Token(Tag.SYMBOL if word == INLINE else Tag.STOP, word, start, at)
         elif word in ")）":
             yield Token(Tag.FILLER, ")", start, at)
-        elif word[0].isdigit():
+        elif word[0].isdigit() or word == "ℝ":
             yield Token(Tag.TERM, word, start, at)
         elif word[-1].isalpha() or len(word) > 1 or is_listed(word):
             yield Token(*tagged(word), start, at)
