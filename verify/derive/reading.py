@@ -17,7 +17,7 @@ from verify.reading.files import read_text, tokenize
 from verify.reading.meaning.hypotheses import relevant
 from verify.reading.meaning.readings import Failure, Reading, Task, readings
 from verify.reading.meaning.scope import Scope, Stance
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.tidying import tidy
 from verify.reading.syntax import parse, spell
 from verify.reading.syntax.tree import Chain, Missing, Node, Parsed
 from verify.reporting.excerpt import excerpt

@@ -8,7 +8,7 @@ from verify.checking.document.steps import Step, has_derivative
 from verify.reading.context.state import Context, where
 from verify.reading.document import Formula
 from verify.reading.notation.functions import premise
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting, cue_of

@@ -9,7 +9,8 @@ from verify.reading.context.state import Context, where
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
 from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, replaced, tidy
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, replaced
+from verify.reading.notation.tidying import tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
 from verify.reading.syntax import spell

@@ -5,7 +5,7 @@ from dataclasses import replace
 from verify.reading.context.declaring import counted, tie, untransposed
 from verify.reading.context.state import Context, Declaration, Tie
 from verify.reading.notation.dots import Run, row_items, run, trimmed
-from verify.reading.notation.kinds import Kind
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Key
 from verify.reading.notation.rewriting import ONE
 from verify.reading.syntax.tree import Group, Items, Matrix, Node
@@ -44,6 +44,8 @@ def lay_out(context: Context, holder: Form, node: Node) -> bool:
     arrays = (
         lying or (form.ident.bold and not holder.positions) or (known is not None and known.kind is not Kind.SCALAR)
     )
+    transposed = context.usage.signs.get(form.key, Sign.INDEXED) in (Sign.BESIDE, Sign.TRANSPOSED)
+    arrays |= transposed and holder.ident.is_capital and not holder.positions
     if arrays or (
         holder.ident.is_capital
         and holder.ident.letter != "Y"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verify.reading.context.state import Context
 from verify.reading.notation.kinds import Evidence
 from verify.reading.notation.names import Alphabet, Ident
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.tidying import tidy
 from verify.reading.syntax.tree import (
     Call,
     Chain,

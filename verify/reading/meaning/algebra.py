@@ -1,9 +1,10 @@
 """Arithmetic on terms whose sizes are still being found: each operation first makes its operands fit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from derivations.terms import Shape, Size, Term, apply, as_term, build, filled, identity, inner
-from verify.reading.meaning.choices import MisfitError, Option, Trust
+from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 
@@ -13,10 +14,12 @@ ZERO, ONE_TERM = as_term(0), as_term(1)
 def shown(scope: Scope, term: Term) -> str:
     """A shape in words, with a question mark for a size that has no name."""
     shape = scope.sizes.fresh(term).shape
-    sides = (
-        "?" if "dim" in str(side) else f"({side})" if side.is_Add else str(side) for side in (shape.rows, shape.cols)
-    )
-    return "a scalar" if shape.is_scalar else "×".join(sides)
+    return "a scalar" if shape.is_scalar else f"{_side(shape.rows)}×{_side(shape.cols)}"
+
+
+@lru_cache(maxsize=1 << 10)
+def _side(size: Size) -> str:
+    return "?" if "dim" in str(size) else f"({size})" if size.is_Add else str(size)
 
 
 def fitted(scope: Scope, verb: str, left: Term, right: Term, *pairs: tuple[Size, Size]) -> tuple[Term, Term]:
@@ -48,8 +51,30 @@ def plus(scope: Scope, left: Term, right: Term) -> Term:
         number, array = (left, right) if left.is_scalar else (right, left)
         if not _is_constant(array) and (spread := _spread(scope, number, array)) is not None:
             left, right = (spread, right) if left.is_scalar else (left, spread)
+    elif left.shape.is_vector != right.shape.is_vector and not (left.is_scalar or right.is_scalar):
+        left, right = (
+            (_repeated(scope, left, right), right) if left.shape.is_vector else (left, _repeated(scope, right, left))
+        )
     left, right = alike(scope, "add", left, right)
     return left + right
+
+
+def _repeated(scope: Scope, vector: Term, matrix: Term) -> Term:
+    """The b of XW + b and the μ of X − μ meet each row or each column, if nothing else fits."""
+    name = vector.args[0] if vector.op == "neg" else vector
+    name = name.args[0] if name.op == "transpose" else name
+    keys = scope.sources.get(name.name, ()) if name.op == "symbol" else ()
+    if not any(key.ident.letter in ("b", r"\mu") or "bar" in key.ident.accents for key in keys):
+        return vector
+    if matrix.op == "mul" and any(factor.is_scalar for factor in matrix.args):
+        return vector  # some vector was taken for a scalar
+    ways = ("row", "column") if _is_row(vector) else ("column", "row")
+    options = [Option(way, f"{name.name} is added to each {way}", 0.8, Trust.TO_FIT) for way in ways]
+    way = scope.choices.choose(("repeated", name.name), [Option(""), *options])
+    column = transposed(vector) if _is_row(vector) else vector
+    if way == "row":
+        return filled("ones", scope.sizes.shape(matrix.shape.rows, ONE)) * column.T
+    return column * filled("ones", scope.sizes.shape(matrix.shape.cols, ONE)).T if way else vector
 
 
 def _is_constant(term: Term) -> bool:
@@ -173,6 +198,15 @@ def across(scope: Scope, letter: str, size: Size) -> Term:
     index = scope.sizes.open_index(scope.index_name(letter), scope.occurrence("across"))
     scope.sizes.reach(size, index)
     return index
+
+
+def over_entries(scope: Scope, op: str, vector: Term, each: Callable[[Term], Term] = lambda value: value) -> Term:
+    """The sum, the largest or the smallest of a function of the entries."""
+    if not vector.shape.is_vector:
+        raise UnsupportedError("this may run along the rows of a matrix, its columns or both")
+    index = across(scope, "i", vector.shape.rows * vector.shape.cols)
+    value = each(entry(scope, vector, index))
+    return apply(op, scope.sizes.fresh(index), value)
 
 
 def stacked(scope: Scope, op: str, blocks: Sequence[Term]) -> Term:

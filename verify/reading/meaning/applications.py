@@ -25,15 +25,16 @@ from verify.reading.meaning.conditions import indicated
 from verify.reading.meaning.counting import gamma_of
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
 from verify.reading.meaning.densities import density, parameters_in_name
+from verify.reading.meaning.names import named_value
 from verify.reading.meaning.positions import position
-from verify.reading.meaning.probability import gaussian, is_expectation, moment
+from verify.reading.meaning.probability import bernoulli, gaussian, is_expectation, moment
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for
 from verify.reading.notation.kinds import Kind, Sign, called
 from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, TWO, ZERO, is_dots, listed
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Chain, Group, Items, Mark, Node, Script, Text
+from verify.reading.syntax.tree import Chain, Group, Items, Mark, Node, Script, Sum, Text
 
 _FUNCTION_LETTERS = (*"fghFGJLlpPq", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma", r"\mathcal{L}", r"\mathcal{R}")
 _DENSITIES = ("p", "P", "q", "Pr", r"\mathbb{P}")
@@ -86,7 +87,10 @@ def _is_function(scope: Scope, found: Application) -> bool:
     meanings = list(visible(scope, ident))
     if found.separators or isinstance(found.bracket.body, Chain) or context.specials.get(ident.plain) == "function":
         return True
-    if ident.is_word or (meanings and meanings[0].parameters is not None and ident.plain not in context.valued):
+    quantity = bool(meanings) and meanings[0].parameters is None and isinstance(found.bracket.body, Sum)
+    if (ident.is_word and not quantity) or (
+        meanings and meanings[0].parameters is not None and ident.plain not in context.valued
+    ):
         return True
     simple = scope.alphabet.form(found.bracket.body) is not None
     declared = context.declared(found.form.key) is not None
@@ -119,6 +123,10 @@ def _builtin(scope: Scope, found: Application) -> Callable[[], Term] | None:
         return partial(moment, scope, "expect", body)
     if ident.letter in ("N", r"\mathcal{N}", "Normal") and len(found.arguments) == 3:
         return partial(gaussian, scope, *found.arguments)
+    if ident.letter in ("Ber", "Bern", "Bernoulli") and found.separators in (("|",), (";",)):
+        return partial(bernoulli, scope, *found.arguments)
+    if ident.letter == "sum" and not found.separators:
+        return lambda: algebra.over_entries(scope, "sum", scope.value(body))
     extreme = next((op for word, op in _EXTREMES.items() if word in ident.label), None)
     if ident.letter == r"\lambda" and extreme is not None:
         return lambda: extreme(algebra.squared(scope, scope.value(body), "take an eigenvalue of"))
@@ -232,6 +240,8 @@ def applied(scope: Scope, found: Application) -> Term:
     if (slope := _one_sided(scope, found)) is not None:
         return slope
     meaning = definition_for(scope, found)
+    if meaning is None and (features := _features(scope, found)) is not None:
+        return named_value(scope, features)
     if (
         (found.primes or (meaning is not None and _is_scalar_map(scope, meaning[0])) or meaning is None)
         and len(found.arguments) == 1
@@ -249,6 +259,23 @@ def applied(scope: Scope, found: Application) -> Term:
     indices |= matching(scope, definition.form, found.form) or {}
     value = written_out(scope, definition, body_of(scope, definition), indices, values)
     return value if indices or found.separators else labelled(found.form, value, *values.values())
+
+
+def _features(scope: Scope, found: Application) -> Form | None:
+    """Beside a matrix Φ that has no definition, φ(xₙ) is φₙ, a line of it, and φⱼ(xₙ) is an entry."""
+    form, point = found.form, scope.alphabet.form(found.bracket.body)
+    if form.ident.letter != r"\phi" or found.primes or point is None or len(point.positions) != 1:
+        return None
+    matrix = Form(form.ident.capital)
+    if not (point.key.is_family and scope.evidence.has(matrix.key)) or scope.context.definitions.get(
+        matrix.ident.plain
+    ):
+        return None
+    member = form._replace(sub=(point.positions[0], *form.sub))
+    scope.evidence.present.add(member.key)
+    if not form.sub:
+        scope.evidence.signs[member.key] = Sign.BESIDE
+    return member
 
 
 def _one_sided(scope: Scope, found: Application) -> Term | None:
@@ -356,7 +383,8 @@ def unspecified(scope: Scope, found: Application, arguments: Sequence[Term]) -> 
     if len(arguments) == 1 and _is_sigmoid(scope, found):
         return apply("sigmoid", *arguments)
     scope.unspecified.add(form.ident.latex)
-    arguments += parameters_in_name(scope, form)
+    hidden = (scope.dependence or {}).get(form.ident.plain, ())
+    arguments += [scope.sizes.fresh(argument(scope)) for argument in hidden] or parameters_in_name(scope, form)
     entry = len(form.sub) == 1 and form.sample is None and (form.key.is_family or scope.evidence.has(form.family))
     if any(scope.alphabet.is_index(node) for node in form.positions) and not entry:
         arguments += [position(scope, node) for node in form.positions]

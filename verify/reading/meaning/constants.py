@@ -8,6 +8,7 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form, Key
+from verify.reading.notation.rewriting import name
 from verify.reading.syntax.tree import Name, Number, walk
 
 
@@ -25,7 +26,7 @@ def constant(scope: Scope, form: Form) -> Term | None:
         return None
     if ident.letter == r"\delta" and len(form.sub) == 2 and form.sample is None:
         return indicator(eq(*(position(scope, node) for node in form.sub)))
-    if special == "unit" and len(form.positions) == 1:
+    if len(form.positions) == 1 and (special == "unit" or _is_unit(scope, form)):
         return _unit_vector(scope, form)
     if not form.positions and not ident.bold and not scope.evidence.has(Key(ident, "_•")):
         if (
@@ -42,6 +43,15 @@ def constant(scope: Scope, form: Form) -> Term | None:
         ):
             return exp(1) if scope.choices.either("euler", False, "e is Euler's number") else None
     return None
+
+
+def _is_unit(scope: Scope, form: Form) -> bool:
+    """A vector eᵢ, of which nothing is said."""
+    if form.ident.letter != "e" or not form.sub or form_kind(scope, form) is not Kind.COLUMN:
+        return False
+    likely = form.sub[0] in (name("i"), name("j")) and not scope.evidence.has(form.bare.key)
+    scope.guessed = True
+    return scope.choices.either("unit vectors", likely, "eᵢ is column i of the identity")
 
 
 def is_identity(scope: Scope, form: Form) -> bool:

@@ -18,7 +18,7 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import bound_letters, name, reindexed, unwrapped
-from verify.reading.syntax.tree import Derivative, Node, Operator, Sum, walk
+from verify.reading.syntax.tree import Derivative, Group, Node, Operator, Product, Sum, walk
 
 _DEEPEST = 40  # names followed back from one variable
 Table = dict[Ident, list[Form]]
@@ -53,7 +53,16 @@ def _derivatives(scope: Scope, nodes: Sequence[Node]) -> Iterator[tuple[Form | N
             continue
         for variable in variables:
             if (form := scope.alphabet.split(unwrapped(variable))[0]) is not None:
-                yield scope.alphabet.form(unwrapped(part.body)), form
+                yield _subject(scope, unwrapped(part.body), form), form
+
+
+def _subject(scope: Scope, body: Node, variable: Form) -> Form | None:
+    """A name, or the h of h(x) where x has nothing to do with the variable."""
+    if isinstance(body, Product) and body.operators == ("",) and isinstance(bracket := body.factors[1], Group):
+        function, inside = scope.alphabet.form(body.factors[0]), scope.context.reach(scope.context.names(bracket))
+        plain = function is not None and function.ident.letter in ("f", "g", "h") and not function.ident.label
+        return function if plain and variable.ident.plain not in inside else None
+    return scope.alphabet.form(body)
 
 
 def _same(first: Form, second: Form) -> bool:

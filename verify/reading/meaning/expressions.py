@@ -20,8 +20,9 @@ from derivations.terms import (
 from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
+from verify.reading.meaning.conditions import indicated
 from verify.reading.meaning.counting import factorial_of, rounded
-from verify.reading.meaning.matrices import by_entries, listed_vector, transposed_list
+from verify.reading.meaning.matrices import by_entries, commutator, listed_vector, pair, transposed_list
 from verify.reading.meaning.means import mean_of
 from verify.reading.meaning.names import named_value
 from verify.reading.meaning.norms import bars, normed, raised_norm, weighted
@@ -30,7 +31,7 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import limit, reaching, series
 from verify.reading.meaning.sets import cardinality, is_set
 from verify.reading.notation.kinds import is_frobenius
-from verify.reading.notation.names import Form, Ident
+from verify.reading.notation.names import Form, Ident, indicated_by
 from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, halves, is_dots, listed
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import (
@@ -45,11 +46,14 @@ from verify.reading.syntax.tree import (
     Name,
     Node,
     Number,
+    Operator,
     Product,
+    Relation,
     Root,
     Script,
     Sum,
     Unreadable,
+    walk,
 )
 
 _PRIME = Mark("'", span=NOWHERE)
@@ -59,6 +63,8 @@ _EXACT = ("0.1", "0.2", "0.25", "0.75", "0.9", "0.01", "0.001", "0.99", "0.999")
 def number(scope: Scope, node: Number) -> Term:
     if len(node.text) > limits.DIGITS:
         raise UnsupportedError(f"a number has more than {limits.DIGITS} digits", "limit")
+    if node.text.isascii() and node.text.isdigit():
+        return as_term(int(node.text))
     try:
         value = Ratio(node.text)
     except ValueError:
@@ -127,6 +133,8 @@ def script(scope: Scope, node: Script) -> Term:
         return _name_or_power(scope, node, form)
     if form == Form(Ident("e")) and not _is_transposition(operation) and _is_euler(scope, form, operation):
         return exponential(scope, scope.value(operation))
+    if form.sub and form.ident.is_capital and (scope.alphabet.is_index(operation) or form.ident.letter == "C"):
+        scope.unsure.append(f"the superscript of {spell(node)} may be no power")
     if len(form.sub) == 2 and form.ident.is_capital and (_is_transposition(operation) or operation == MINUS_ONE):
         note = f"the superscript of {form.latex} applies to the matrix"
         if scope.choices.either("script order", True, note) and not any(isinstance(p, Mark) for p in form.sub):
@@ -160,6 +168,8 @@ def exponential(scope: Scope, power: Term) -> Term:
 
 def _scripted(scope: Scope, node: Script) -> Term:
     base, sup = node.base, node.sup
+    if (condition := indicated_by(node)) is not None and sup is None:
+        return indicated(scope, condition)
     if isinstance(base, Group) and base.open == "." and node.sub is not None and sup is None:
         return evaluated_at(scope, base.body, node.sub)
     if (
@@ -251,6 +261,10 @@ def _selected(scope: Scope, whole: Term, positions: tuple[Node, ...]) -> Term:
 
 def evaluated_at(scope: Scope, body: Node, places: Node) -> Term:
     values = {}
+    slopes = [part for part in walk(body) if isinstance(part, Derivative | Operator)]
+    variables = {v for part in slopes for v in (part.variables if isinstance(part, Derivative) else (part.sub,))}
+    if not isinstance(places, Chain | Items) and len(variables) == 1 and (variable := variables.pop()) is not None:
+        places = Chain((variable, places), (Relation("=", span=NOWHERE),), span=NOWHERE)
     for place in listed(places):
         if not isinstance(place, Chain) or len(place.sides) != 2 or not (form := scope.alphabet.form(place.sides[0])):
             raise UnsupportedError("write the point of evaluation as x = a")
@@ -274,6 +288,9 @@ def raised(scope: Scope, base: Term, sup: Node) -> Term:
     if isinstance(sup, Mark):
         if sup.text == "+" and base.is_scalar:
             return maximum(base, 0)
+        adjoint = Option(True, "† is the conjugate transpose", 1, Trust.NEVER)
+        if sup.text == "dagger" and not base.shape.is_vector and scope.choices.choose("†", [Option(False), adjoint]):
+            return base.T
         if sup.text in ("+", "dagger") and not base.shape.is_vector:
             return pinv(base)
         raise UnsupportedError(f"the superscript {spell(sup)} has no known meaning here")
@@ -300,6 +317,8 @@ def _transposes(scope: Scope, base: Term, sup: Node) -> bool:
 
 def _power(scope: Scope, base: Term, sup: Node) -> Term:
     if not base.shape.is_vector:
+        if isinstance(sup, Sum) and _is_transposition(sup.terms[0]) and "T" not in scope.alphabet.sizes:
+            raise UnsupportedError(f"the superscript {spell(sup)} may be a transpose and an inverse, or a power")
         if halves(sup) and (root := _matrix_root(scope, base)) is not None:
             return root if halves(sup) > 0 else algebra.inverse(scope, root)
         if any(isinstance(part, Fraction) or "/" in getattr(part, "operators", ()) for part in _pieces(sup)):
@@ -336,6 +355,12 @@ def _pieces(node: Node) -> tuple[Node, ...]:
 
 def group(scope: Scope, node: Group) -> Term:
     body = node.body
+    if node.open == "[" and isinstance(body, Chain):
+        return indicated(scope, body)  # Iverson's bracket
+    if node.open == "[" and (commuted := commutator(scope, body)) is not None:
+        return commuted
+    if node.open == "(" and (paired := pair(scope, body)) is not None:
+        return paired
     if node.open == "⟨" and isinstance(body, Items) and len(body.items) == 2:
         return algebra.dot(scope, *map(scope.value, body.items))
     if node.open == "|" and is_set(scope, body):

@@ -21,22 +21,22 @@ from derivations.terms import (
     sinh,
     softmax,
     sqrt,
-    summation,
     trace,
     vec,
 )
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import bracket_of, dummy, entrywise
-from verify.reading.meaning.choices import MisfitError, UnsupportedError
+from verify.reading.meaning.choices import MisfitError, Option, UnsupportedError
 from verify.reading.meaning.counting import chosen_from
 from verify.reading.meaning.expressions import exponential, raised
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.probability import moment
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import Limits, counter, implied_letters
+from verify.reading.meaning.series import Limits, counter, dotted, implied_letters
+from verify.reading.notation.dots import run
 from verify.reading.notation.rewriting import is_dots, listed, product
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Group, Mark, Node, Number, Product, Sum
+from verify.reading.syntax.tree import Call, Group, Mark, Node, Number, Product, Script, Sum
 
 
 def _of_square(op: Callable[[Term], Term], verb: str) -> Callable[[Scope, Term], Term]:
@@ -60,12 +60,18 @@ def _log(scope: Scope, value: Term) -> Term:
     return log(value)
 
 
+def _softmax(scope: Scope, value: Term) -> Term:
+    if value.is_scalar:
+        raise MisfitError("softmax takes a vector", (value,))
+    if not value.shape.is_vector:
+        raise UnsupportedError("the softmax of a matrix may run along its rows or its columns")
+    return softmax(value)
+
+
 def _log_sum_exp(scope: Scope, value: Term) -> Term:
     if value.is_scalar:
         raise MisfitError("logsumexp takes a vector", (value,))
-    index = algebra.across(scope, "i", value.shape.rows * value.shape.cols)
-    each = exp(algebra.entry(scope, value, index))
-    return log(summation(scope.sizes.fresh(index), each))
+    return log(algebra.over_entries(scope, "sum", value, exp))
 
 
 _determinant = _of_square(det, "take the determinant of")
@@ -84,7 +90,7 @@ FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
     "logsumexp": _log_sum_exp,
     "vec": lambda scope, value: value if value.shape.is_column else vec(value),
     "adj": lambda scope, value: _determinant(scope, value) * algebra.inverse(scope, value),
-    "softmax": lambda scope, value: softmax(value),
+    "softmax": _softmax,
     "softplus": lambda scope, value: log(algebra.plus(scope, exp(value), algebra.ONE_TERM)),
     "relu": lambda scope, value: maximum(value, 0),
     "logit": lambda scope, value: log(value / algebra.plus(scope, algebra.ONE_TERM, -value)),
@@ -106,6 +112,9 @@ def call(scope: Scope, node: Call) -> Term:
         value = algebra.entry(scope, value, position(scope, node.sub))
     elif node.sub is not None and node.function == "log":
         value = value / log(exp(1) if spell(node.sub) == "e" else scope.value(node.sub))
+    elif node.function == "log" and not scope.context.names(*scope.written):
+        bases = [Option(0), *(Option(base, f"logarithms are to base {base}") for base in (2, 10))]
+        value = value / log(base) if (base := scope.choices.choose("base", bases)) else value
     elif node.sub is not None and node.function not in ("var", "cov"):
         raise UnsupportedError(f"the subscript on {node.function} has no known meaning")
     if isinstance(node.sup, Sum):
@@ -149,6 +158,13 @@ def _called(scope: Scope, node: Call) -> Term:
         return diag(entries)
     if name in ("min", "max") and len(listed(inside)) > 1 and not any(map(is_dots, listed(inside))):
         return reduce(lambda left, right: algebra.paired(scope, name, left, right), map(scope.value, listed(inside)))
+    if name in ("min", "max") and (pattern := run(listed(inside))) and not (pattern.head or pattern.tail):
+        return dotted(scope, "largest" if name == "max" else "smallest", pattern)
+    if name in ("min", "max") and not (value := scope.value(inside)).is_scalar:
+        return algebra.over_entries(scope, "largest" if name == "max" else "smallest", value)
+    if name == "softmax" and isinstance(inside, Script) and inside.sub is not None and scope.value(inside).is_scalar:
+        whole = inside.base if inside.sup is None else replace(inside, sub=None)
+        return algebra.entry(scope, _softmax(scope, scope.value(whole)), position(scope, inside.sub))
     if name not in FUNCTIONS:
         raise UnsupportedError(f"the function {name} is not checked", "unknown-function")
     value = scope.value(argument if name == "diag" or inside is argument or len(listed(inside)) > 1 else inside)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from derivations.terms import Term, as_term, eq, filled, indicator, ne
+from derivations.terms import Size, Term, as_term, eq, filled, indicator, ne
 from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, UnsupportedError
@@ -27,6 +27,39 @@ def listed_vector(scope: Scope, node: Items) -> Term:
     if not row.shape.is_vector:
         return row
     return row.T if scope.choices.choose(("list", node), [Option(True), Option(False, cost=0.3)]) else row
+
+
+def pair(scope: Scope, node: Node) -> Term | None:
+    """(x, y) of two vectors is their inner product, or one above the other. None if it is the matrix of both."""
+    if not isinstance(node, Items) or node.separators != (",",):
+        return None
+    first, second = map(scope.value, node.items)
+    if first.is_scalar or not (first.shape.is_column and second.shape.is_column):
+        return None
+    options = [
+        Option("beside"),
+        Option("inner", "(x, y) is an inner product", 0.5),
+        Option("above", "(x, y) is one vector", 0.5),
+    ]
+    how = "above" if second.is_scalar else scope.choices.choose("pairs of vectors", options)
+    if how == "inner":
+        return algebra.dot(scope, first, second)
+    return algebra.stacked(scope, "vstack", [first, second]) if how == "above" else None
+
+
+def commutator(scope: Scope, node: Node) -> Term | None:
+    """[A, B] may be AB − BA."""
+    if not isinstance(node, Items) or node.separators != (",",):
+        return None
+    first, second = map(scope.value, node.items)
+    option = Option(True, "[A, B] is AB − BA", 2)
+    if (
+        first.shape.is_vector
+        or second.shape.is_vector
+        or not scope.choices.choose("commutator", [Option(False), option])
+    ):
+        return None
+    return algebra.plus(scope, algebra.times(scope, first, second), -algebra.times(scope, second, first))
 
 
 def transposed_list(scope: Scope, node: Items) -> Term:
@@ -74,11 +107,16 @@ def _blocks(scope: Scope, rows: Sequence[Sequence[Node]]) -> Term:
     if len({len(row) for row in rows}) > 1 or any(isinstance(cell, Missing) for row in rows for cell in row):
         raise UnsupportedError("a matrix has empty cells")
     cells = [[scope.value(cell) for cell in row] for row in rows]
+    arrays = any(not cell.is_scalar for row in cells for cell in row)
+
+    def unstated() -> Size:
+        return scope.sizes.unknown(scope.occurrence("zero block"), soft=True) if arrays else ONE
+
     for row in cells:
         for at, cell in enumerate(row):
             if cell == algebra.ZERO:
-                height = next((other.shape.rows for other in row if other != algebra.ZERO), ONE)
-                width = next((line[at].shape.cols for line in cells if line[at] != algebra.ZERO), ONE)
+                height = next((other.shape.rows for other in row if other != algebra.ZERO), None) or unstated()
+                width = next((line[at].shape.cols for line in cells if line[at] != algebra.ZERO), None) or unstated()
                 row[at] = filled("zeros", scope.sizes.shape(height, width))
     return algebra.stacked(scope, "vstack", [algebra.stacked(scope, "hstack", row) for row in cells])
 

@@ -5,6 +5,7 @@ from functools import partial
 from derivations.terms import Term, eq, function
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.constants import constant, is_identity
+from verify.reading.meaning.cuts import block, left_out
 from verify.reading.meaning.defined import defined_value
 from verify.reading.meaning.definitions import visible
 from verify.reading.meaning.means import mean_of_name
@@ -36,7 +37,7 @@ def _unmoved(scope: Scope, form: Form) -> Term:
         and ((index := (scope.indices.get(form.ident.letter) or scope.free_indices.get(form.ident.letter))) is not None)
     ):
         return index
-    for source in (bound_value, defined_value, constant, partial(mean_of_name, value_of=named_value)):
+    for source in (bound_value, defined_value, constant, block, left_out, partial(mean_of_name, value_of=named_value)):
         if (value := source(scope, form)) is not None:
             if "centred" in scope.context.conventions and form.ident.plain == Ident("x", ("bar",)):
                 scope.conventions.append(eq(value, 0))
@@ -67,6 +68,8 @@ def _standing_alone(scope: Scope, form: Form) -> Term:
         return function(form.ident.latex, shape)(*(position(scope, node) for node in form.positions))
     if form.ident.letter in ("const", "constant") or (form.ident.is_word and scope.stance.differentiating):
         scope.unsure.append(f"{form.ident.letter} is not defined")
+    if scope.stance.differentiating and ({"dot", "ddot"} & set(form.ident.accents) or form.ident.label.endswith("'")):
+        scope.unsure.append(f"{form.latex} may be a derivative")
     return free_symbol(scope, form, kind)
 
 

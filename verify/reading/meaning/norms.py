@@ -1,6 +1,6 @@
 """Norms, bars and inner products, with what their subscripts say."""
 
-from derivations.terms import Term, det, indicator, ne, norm, sqrt, summation
+from derivations.terms import Term, det, indicator, ne, norm, sqrt
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.scope import Scope
@@ -37,9 +37,7 @@ def normed(scope: Scope, value: Term, sub: Node | None = None) -> Term:
         return norm(value, 1 if mark == "1" else "inf")
     assert sub is not None
     if mark == "0" and value.shape.is_vector and not value.is_scalar:
-        index = algebra.across(scope, "i", value.shape.rows * value.shape.cols)
-        nonzero = indicator(ne(algebra.entry(scope, value, index), 0))
-        return summation(scope.sizes.fresh(index), nonzero)
+        return algebra.over_entries(scope, "sum", value, lambda entry: indicator(ne(entry, 0)))
     if _is_order(sub):
         return powered(scope, value, sub) ** (1 / scope.value(sub))
     return sqrt(weighted(scope, value, value, sub))
@@ -63,9 +61,7 @@ def powered(scope: Scope, value: Term, order: Node) -> Term:
         scope.conventions.append(exponent >= 1)
     if value.is_scalar:
         return abs(value) ** exponent
-    index = algebra.across(scope, "i", value.shape.rows * value.shape.cols)
-    each = abs(algebra.entry(scope, value, index)) ** exponent
-    return summation(scope.sizes.fresh(index), each)
+    return algebra.over_entries(scope, "sum", value, lambda entry: abs(entry) ** exponent)
 
 
 def weighted(scope: Scope, left: Term, right: Term, sub: Node) -> Term:

@@ -151,7 +151,7 @@ def _matrix_of(scope: Scope, form: Form) -> tuple[Form, bool]:
         Option("rows", f"{what} is row i of {holder.latex}"),
         Option("columns", f"{what} is column i of {holder.latex}"),
     ]
-    if form.ident.letter not in ("x", "X", "a", r"\phi"):
+    if form.ident.letter not in ("x", "X", "a", r"\phi") or (form.ident.is_capital and form.sub == (name("j"),)):
         options.reverse()
     habit = scope.context.habits.get(("lines", holder.ident.plain))
     options.sort(key=lambda option: option.answer != habit)

@@ -25,13 +25,13 @@ def form_kind(scope: Scope, form: Form) -> Kind:
 def bound_value(scope: Scope, form: Form) -> Term | None:
     if form in scope.bound:
         return scope.bound[form]
-    twin = scope.bound.get(form._replace(ident=form.key.twin.ident))
+    twin = scope.bound.get(Form(form.key.twin.ident, form.sub, form.sample)) if scope.bound else None
     return twin if twin is not None and twin.is_scalar == (form_kind(scope, form) is Kind.SCALAR) else None
 
 
 def position(scope: Scope, node: Node) -> Term:
     """A letter that no sum binds is a size if the link has one of that name, and otherwise any index."""
-    for part in sorted(parts(node), key=repr):
+    for part in [node] if isinstance(node, Name) else sorted(parts(node), key=repr):
         if isinstance(part, Name) and part.text not in scope.indices and part.text not in scope.free_indices:
             form = Form(Ident(part.text))
             if form in scope.counts or (part.text in scope.alphabet.sizes and not scope.alphabet.is_index(part)):

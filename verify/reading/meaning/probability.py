@@ -1,13 +1,16 @@
 """Expectations, covariances and Gaussian densities."""
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
 from derivations.terms import Term, covariance, det, exp, expect, from_size, pi, sqrt
 from verify.reading.context.state import Context
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form
-from verify.reading.notation.rewriting import listed
-from verify.reading.syntax.tree import Group, Items, Node
+from verify.reading.notation.rewriting import listed, parts
+from verify.reading.syntax.tree import Call, Chain, Group, Items, Name, Node, Product, walk
 
 
 def is_expectation(context: Context, form: Form, bracket: Group) -> bool:
@@ -20,9 +23,12 @@ def is_expectation(context: Context, form: Form, bracket: Group) -> bool:
 
 
 def moment(scope: Scope, op: str, inside: Node) -> Term:
+    inside, given = _conditioned(inside)
     if isinstance(inside, Items) and (set(inside.separators) != {","} or op == "expect" or len(inside.items) > 2):
-        inside = _unconditioned(scope, inside)
-    values = [scope.sizes.fresh(scope.value(node)) for node in listed(inside)]
+        raise UnsupportedError("what this expectation is of is not understood")
+    _keep_to_one_law(scope)
+    with scope.binding(_fixed(scope, given)):
+        values = [scope.sizes.fresh(scope.value(node)) for node in listed(inside)]
     if not any(part.op == "random" for value in values for part in value.free):
         raise UnsupportedError(
             "nothing in this expectation is known to be random",
@@ -35,14 +41,53 @@ def moment(scope: Scope, op: str, inside: Node) -> Term:
     return expect(values[0]) if op == "expect" else covariance(*values)
 
 
-def _unconditioned(scope: Scope, inside: Items) -> Node:
-    """Given what is not random, nothing changes."""
-    given = (form for node in inside.items[1:] for form in scope.alphabet.forms(node))
-    if inside.separators[0] != "|" or any(scope.context.specials.get(form.ident.plain) == "random" for form in given):
+def _conditioned(inside: Node) -> tuple[Node, tuple[Node, ...]]:
+    """What stands before the bar, and what after it."""
+    if not isinstance(inside, Items) or "|" not in inside.separators:
+        return inside, ()
+    at = inside.separators.index("|")
+    before = Items(inside.items[: at + 1], inside.separators[:at], span=inside.span) if at else inside.items[0]
+    return before, inside.items[at + 1 :]
+
+
+def _fixed(scope: Scope, given: Sequence[Node]) -> dict[Form, Term]:
+    """Given what is not random, nothing changes, and X = x puts x in the place of X."""
+    context, values = scope.context, {}
+    if any(context.specials.get(name) == "random" or context.definitions.get(name) for name in context.names(*given)):
         raise UnsupportedError("a conditional expectation is not checked")
-    if any(scope.context.definitions.get(name) for name in scope.context.names(*inside.items[1:])):
-        raise UnsupportedError("a conditional expectation is not checked")
-    return inside.items[0]
+    for chain in (node for node in given if isinstance(node, Chain)):
+        form = scope.alphabet.form(chain.sides[0])
+        if form is None or [relation.sign for relation in chain.relations] != ["="]:
+            raise UnsupportedError("an expectation given an event is not checked")
+        values[form] = scope.value(chain.sides[1])
+    return values
+
+
+def _moments(nodes: Sequence[Node]) -> Iterator[tuple[Node | None, tuple[Node, ...]]]:
+    """The subscript of each expectation or variance, and what it is given."""
+    for part in (part for node in nodes for part in walk(node)):
+        if isinstance(part, Call) and part.function in ("var", "cov"):
+            yield part.sub, _conditioned(getattr(part.argument, "body", part.argument))[1]
+        for head, following in pairwise(part.factors if isinstance(part, Product) else ()):
+            bracket = getattr(following, "base", following)
+            if getattr(getattr(head, "base", head), "text", "") == "E" and isinstance(bracket, Group):
+                yield getattr(head, "sub", None), _conditioned(bracket.body)[1]
+
+
+def _keep_to_one_law(scope: Scope) -> None:
+    """All moments of a link are taken under one distribution, which must not move with a variable."""
+    found = list(_moments(scope.reached()))
+    subs, givens = {sub for sub, _ in found if sub is not None}, {given for _, given in found}
+    conditions = scope.context.names(*(node for given in givens for node in given))
+    if len(subs) > 1 or len(givens - {()}) > 1 or (len(givens) > 1 and conditions & scope.stance.random):
+        raise UnsupportedError("expectations under different distributions are not checked")
+    laws = [*subs, *(node for hypothesis in scope.context.moments for node in hypothesis.nodes())]
+    letters = {part.text for law in laws for part in parts(law) if isinstance(part, Name)}
+    if letters & {key.ident.letter for moving in scope.varying for key in scope.sources.get(moving.name, ())}:
+        raise UnsupportedError("a derivative by a parameter of the distribution is not checked")
+    named = scope.context.names(*subs) & scope.stance.random
+    if named and (scope.context.reach(scope.context.names(*scope.written)) & scope.stance.random) - named:
+        scope.unsure.append("its expectation is over only some of what is random")
 
 
 def gaussian(scope: Scope, point: Node, mean: Node, spread: Node) -> Term:
@@ -57,3 +102,10 @@ def gaussian(scope: Scope, point: Node, mean: Node, spread: Node) -> Term:
     variance, length = scope.sizes.fresh(variance), from_size(scope.sizes.resolved(offset.shape.rows))
     volume = variance**length if variance.is_scalar else det(variance)
     return 1 / sqrt((2 * pi) ** length * volume) * exp(-(square / 2))
+
+
+def bernoulli(scope: Scope, point: Node, mean: Node) -> Term:
+    outcome, chance = scope.value(point), scope.value(mean)
+    if not (outcome.is_scalar and chance.is_scalar):
+        raise UnsupportedError("a Bernoulli distribution is read for one number only")
+    return chance**outcome * (1 - chance) ** (1 - outcome)

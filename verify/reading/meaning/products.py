@@ -1,8 +1,6 @@
 """Products: factors side by side, applications among them, and the signs between."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 
 from derivations.terms import (
     Term,
@@ -12,16 +10,17 @@ from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import application, applied, bracket_of
 from verify.reading.meaning.calculus import derivative_at
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.conditions import indicated
 from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.expressions import divided, raised, with_scripts
-from verify.reading.meaning.probability import is_expectation
+from verify.reading.meaning.regrouping import note_doubts, regrouped
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, dotted, mentions, over
 from verify.reading.notation.dots import run
 from verify.reading.notation.kinds import Sign
-from verify.reading.notation.rewriting import is_dots, product
+from verify.reading.notation.rewriting import ONE, is_dots, product
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Derivative, Group, Mark, Name, Node, Product, Script, Sum, walk
+from verify.reading.syntax.tree import Chain, Derivative, Group, Mark, Name, Node, Product, Script, Sum, walk
 
 _ENTRYWISE = {"odot": "hadamard", "circ": "hadamard", "oslash": "div"}
 
@@ -34,8 +33,9 @@ def multiplied(scope: Scope, node: Product) -> Term:
         if pattern is None or pattern.head or pattern.tail:
             raise UnsupportedError("the pattern of the dots is not clear")
         return dotted(scope, "product", pattern)
-    if (wider := _wider(scope, node) or _wider_expectation(scope, node)) is not None:
+    if (wider := regrouped(scope, node)) is not None:
         return scope.value(wider)
+    note_doubts(scope, node)
     runs, operators = _runs(scope, node)
     sloppy = Sign.TRANSPOSED not in scope.evidence.signs.values()
     if set(operators) <= {"cdot", "times", "*"} and all(factor.is_scalar for each in runs[:-1] for factor in each):
@@ -47,43 +47,6 @@ def multiplied(scope: Scope, node: Product) -> Term:
         else:
             result = _joined(scope, operator, result, algebra.chained(scope, factors, sloppy=sloppy))
     return result
-
-
-def _wider(scope: Scope, node: Product) -> Node | None:
-    """In log a exp(b), the logarithm may take the whole product."""
-    for at, factor in enumerate(node.factors[:-1]):
-        if isinstance(factor, Call) and factor.function in ("log", "ln", "tr", "exp"):
-            following, bare = node.factors[at + 1], not isinstance(factor.argument, Group)
-            if bare or (isinstance(following, Group) and factor.function in ("log", "ln")):
-                likely = bare and factor.function != "exp" and getattr(following, "function", "") == "exp"
-                if scope.choices.either(
-                    ("wider", factor), likely, f"{factor.function} takes all that follows it", cost=1.2
-                ):
-                    inside = product((factor.argument, *node.factors[at + 1 :]), node.operators[at:])
-                    whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
-                    return product((*node.factors[:at], whole), node.operators[:at])
-    return None
-
-
-def _wider_expectation(scope: Scope, node: Product) -> Node | None:
-    """E(x − μ)² and E(x − μ)(x − μ)ᵀ are means of products."""
-    for at, (head, following) in enumerate(pairwise(node.factors)):
-        form, bracket = scope.alphabet.form(head), bracket_of(following)
-        if form is None or not _is_bracketed_sum(following) or node.operators[at] or not isinstance(bracket, Group):
-            continue
-        end = at + 2
-        while node.operators[end - 1 : end] == ("",) and _is_bracketed_sum(node.factors[end]):
-            end += 1
-        unclear = is_expectation(scope.context, form, bracket) and (end > at + 2 or following is not bracket)
-        if unclear and scope.choices.either(("wider", following), True, no="E takes its first bracket alone"):
-            inside = product(node.factors[at + 1 : end], node.operators[at + 1 : end - 1])
-            factors = (*node.factors[: at + 1], Group("[", inside, "]", span=inside.span), *node.factors[end:])
-            return product(factors, (*node.operators[: at + 1], *node.operators[end - 1 :]))
-    return None
-
-
-def _is_bracketed_sum(node: Node) -> bool:
-    return isinstance(bracket := bracket_of(node), Group) and bracket.open == "(" and isinstance(bracket.body, Sum)
 
 
 def _repeated_index(scope: Scope, node: Product) -> Name | None:
@@ -133,6 +96,8 @@ def _is_applied(scope: Scope, node: Product, at: int) -> bool:
 
 def _application(scope: Scope, head: Node, following: Node) -> Term | None:
     bracket = bracket_of(following)
+    if head == ONE and isinstance(following, Group) and isinstance(following.body, Chain):
+        return indicated(scope, following.body)
     form, power = scope.alphabet.split(head)
     if isinstance(power, Mark) and power.text == "'" and form is not None and form.ident.letter in ("f", "g", "h"):
         form, power = form._replace(ident=form.ident._replace(label=form.ident.label + "'")), None
@@ -158,7 +123,9 @@ def _joined(scope: Scope, operator: str, left: Term, right: Term) -> Term:
     if operator == "/":
         return divided(scope, left, right)
     if operator == "otimes":
-        return kron(left, right)
+        columns = not (left.is_scalar or right.is_scalar) and left.shape.is_column and right.shape.is_column
+        outer = columns and scope.choices.either("outer", False, "⊗ of two vectors is their outer product", cost=0.5)
+        return left * right.T if outer else kron(left, right)
     if operator in _ENTRYWISE:
         if operator == "circ" and (left.is_scalar or right.is_scalar):
             raise UnsupportedError("a composition of functions is not checked")
@@ -166,8 +133,12 @@ def _joined(scope: Scope, operator: str, left: Term, right: Term) -> Term:
     if left.is_scalar or right.is_scalar:
         return left * right
     alike = left.shape.is_vector and right.shape.is_vector and left.shape.is_column == right.shape.is_column
+    if alike and operator == "times":
+        raise UnsupportedError("× between two vectors may be a cross product")
     options = [Option("entries", "the product is entry by entry", 1.5, Trust.AFTER_MISFIT)]
     options.insert(operator == "*" and alike, Option("inner" if alike else "matrix"))
+    if operator == "cdot" and not (left.shape.is_vector or right.shape.is_vector):
+        options.append(Option("inner", "a dot between matrices is their inner product", 1.5, Trust.TO_FIT))
     how = scope.choices.choose(("product", operator, alike), options)
     if how == "entries":
         return algebra.paired(scope, "hadamard", left, right)

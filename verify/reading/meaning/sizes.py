@@ -142,8 +142,10 @@ class Sizes:
                 return
             first, last = map(as_size, index.args)
             variable = as_size(index)
-            rises = low.coeff(variable) != -1
-            low, high = (end.subs(variable, first if up == rises else last) for end, up in ((low, True), (high, False)))
+            rises = low is variable or low.coeff(variable) != -1
+            low, high = (
+                end.xreplace({variable: first if up else last}) for end, up in ((low, rises), (high, not rises))
+            )
         self._reaches.append((size, low, high, zeroth))
 
     def settle(self, choices: Choices) -> None:

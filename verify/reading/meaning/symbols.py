@@ -73,6 +73,10 @@ def _likely(scope: Scope, key: Key, family: Key | None, sign: Sign | None) -> Ki
     iterate = next((d for d in scope.context.definitions.get(key.ident.plain, [])[:1] if d.form.key == key), None)
     anywhere |= key.is_family and iterate is not None and iterate.kind is Kind.COLUMN and _are_maps(scope)
     anywhere = anywhere or (key in scope.evidence.mapped and not key.ident.bold and _are_maps(scope))
+    anywhere |= key.ident.letter in scope.alphabet.blocks and bool(key.ident.label) and not key.pattern
+    whole = Key(key.ident)
+    matrix = scope.evidence.signs.get(whole) in _ARRAYS or whole in scope.evidence.mapped
+    anywhere |= matrix and key.pattern == "_•" and key.ident.letter == "X"
     bold_twin = key.ident.is_capital and not key.pattern and scope.context.usage.has(key) and _is_bold(scope, key)
     usual = key.ident.letter in _MATRICES and not key.pattern and not key.ident.is_decorated
     anywhere |= usual and "matrices" in scope.context.conventions and key.ident.letter not in scope.alphabet.sizes

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from verify.reading.notation.rewriting import NOWHERE, tidy
+from verify.reading.notation.rewriting import NOWHERE
+from verify.reading.notation.tidying import tidy
 from verify.reading.syntax.tree import Chain, Node, Operator, Relation, Statement
 
 CONVEXITY = ("strictly convex", "convex")

@@ -32,6 +32,8 @@ class Kind(Enum):
     ROW = "a row vector"
     MATRIX = "a matrix"
 
+    __hash__ = object.__hash__  # members are keys in the innermost loops, and Enum hashes in Python
+
 
 class Sign(IntEnum):
     """Evidence, from weakest to strongest."""
@@ -129,7 +131,9 @@ class Evidence:
         elif isinstance(node, Call) and node.function in ("tr", "det", "rank", "logdet", "vec", "adj"):
             self._capitals(node.argument)
         elif isinstance(node, Call) and node.function in ("diag", "softmax", "logsumexp"):
-            self._operand(node.argument)
+            member = self.alphabet.form(unwrapped(node.argument))
+            if member is None or not member.sub:  # softmax(zᵢ) and diag(wᵢ) may name a typical entry
+                self._operand(node.argument)
         elif isinstance(node, Operator) and node.name == "nabla" and node.sub is not None:
             if form := self.alphabet.form(node.sub):
                 self._mark(form.key, Sign.INDEXED)

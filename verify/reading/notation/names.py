@@ -5,13 +5,16 @@ Which it is depends on the whole document, whose habits an `Alphabet` holds.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from verify.reading.notation.rewriting import (
+    MINUS_ONE,
     NOWHERE,
     ONE,
+    ZERO,
     bound_letters,
     element_letters,
     is_dots,
@@ -44,6 +47,7 @@ _FONT_COMMANDS = {"calligraphic": r"\mathcal", "blackboard": r"\mathbb", "fraktu
 _PI, _PRIME = name(r"\pi"), Mark("'", span=NOWHERE)
 _NETWORK = ("a", "z", "h", "w", "W", "b", "A", "Z", "H", r"\delta")  # what the layers of a network have
 _INNER = {pair for other in ("a", "w", r"\beta", r"\theta") for pair in ((other, "x"), ("x", other))}
+_SIZED = ("0", "1", "I", "E", "O", "J", r"\mathbb{1}", r"\mathbb{I}")  # constants, whose subscript gives their shape
 _INDEX_RUNS = ("abcd", "ijklmn", "pqrs", "uv")  # two letters of one run make a pair of indices
 
 
@@ -58,7 +62,7 @@ class Ident(NamedTuple):
     @property
     def plain(self) -> "Ident":
         """Authors are loose with bold type, so names are filed without it."""
-        return Ident(*self[:3]) if self.bold else self
+        return _weighted(self, False) if self.bold else self
 
     @property
     def is_word(self) -> bool:
@@ -96,15 +100,23 @@ class Key(NamedTuple):
 
     @property
     def plain(self) -> "Key":
-        return Key(self.ident.plain, self.pattern)
+        return _key(self.ident.plain, self.pattern)
 
     @property
     def twin(self) -> "Key":
-        return Key(Ident(*self.ident[:3], not self.ident.bold), self.pattern)
+        return _key(_weighted(self.ident, not self.ident.bold), self.pattern)
 
     @property
     def is_family(self) -> bool:
         return "•" in self.pattern
+
+
+_key = lru_cache(maxsize=1 << 12)(Key)  # looking a named tuple up costs half of making it
+
+
+@lru_cache(maxsize=1 << 12)
+def _weighted(ident: Ident, bold: bool) -> Ident:
+    return ident._replace(bold=bold)
 
 
 class Form(NamedTuple):
@@ -128,16 +140,16 @@ class Form(NamedTuple):
 
     @property
     def key(self) -> Key:
-        if not self.sub and self.sample is None:
-            return Key(self.ident)
-        marks = ["•" if not isinstance(position, Number) else position.text for position in self.positions]
-        sample = "" if self.sample is None else f"^{marks.pop(0)}"
-        return Key(self.ident, sample + "".join(f"_{mark}" for mark in marks))
+        ident, sub, sample = self
+        pattern = "" if sample is None else f"^{sample.text}" if isinstance(sample, Number) else "^•"
+        for position in sub:
+            pattern += f"_{position.text}" if isinstance(position, Number) else "_•"
+        return _key(ident, pattern)
 
     @property
     def family(self) -> Key:
         """The key of the same name with indices for its numbers."""
-        return Key(self.ident, ("" if self.sample is None else "^•") + "_•" * len(self.sub))
+        return _key(self.ident, ("" if self.sample is None else "^•") + "_•" * len(self.sub))
 
     @property
     def latex(self) -> str:
@@ -159,6 +171,9 @@ class Alphabet:
     primes_transpose: bool = False
     transposers: set[str] = field(default_factory=lambda: {"T"})  # letters that transpose, as superscripts
     layers: set[str] = field(default_factory=set)  # letters that number layers, as in W^{[l]} and a^{l-1}
+    samples: set[str] = field(default_factory=lambda: {"i"})  # superscripts that number the x and the y
+    numbered: set[str] = field(default_factory=set)  # letters that run w⁰, w¹, w²
+    blocks: set[str] = field(default_factory=set)  # capitals whose A₁₂ or A_ab is a block, and no entry
     pi_varies: bool = False  # π is a probability or a policy
     subscripts: dict[Ident, Node] = field(default_factory=dict)  # the subscript behind each label
     # By the node's identity, since equal nodes differ in their spans.
@@ -171,6 +186,7 @@ class Alphabet:
             alphabet._note_ranges(part)
         for part in everything:
             alphabet._note_scripts(part)
+            alphabet._note_blocks(part)
         if not any(isinstance(part, Script) and alphabet.transposes(part.sup) for part in everything):
             named = {part.sides[0] for part in everything if isinstance(part, Chain)}
             products = (part for part in everything if isinstance(part, Product))
@@ -225,6 +241,10 @@ class Alphabet:
         if isinstance(node, Script) and (base := _ident(node.base)):
             if node.sub is not None and any(isinstance(p, Number) or self.is_index(p) for p in _split(node.sub)):
                 self.families.add(base.letter)
+            if base.letter == "y" and isinstance(node.sup, Name) and node.sup.text in self.indices - {"k"}:
+                self.samples.add(node.sup.text)
+            if node.sup == ZERO and base.letter in ("w", "W", "b", r"\theta"):
+                self.numbered.add(base.letter)
         elif isinstance(node, Product):
             for first, second in pairwise(node.factors):
                 if isinstance(first, Script) and isinstance(first.sup, Mark) and first.sup.text == "'":
@@ -239,6 +259,23 @@ class Alphabet:
             self.pi_varies |= _PI in node.variables
         elif isinstance(node, Sum):
             self.pi_varies |= node.terms == (ONE, _PI) and node.signs == ("+", "-")
+
+    def _note_blocks(self, node: Node) -> None:
+        """A block is transposed or inverted, or stands after something transposed."""
+        found = [node] if isinstance(node, Script) and (self.transposes(node.sup) or node.sup == MINUS_ONE) else []
+        for first, second in pairwise(node.factors if isinstance(node, Product) else ()):
+            found += (
+                [second]
+                if isinstance(first, Script) and self.transposes(first.sup) and isinstance(second, Script)
+                else []
+            )
+        for script in found:
+            if (base := _ident(script.base)) and base.is_capital and self._names_a_block(script.sub):
+                self.blocks.add(base.letter)
+
+    def _names_a_block(self, sub: Node | None) -> bool:
+        texts = [getattr(item, "text", "") for item in (() if sub is None else _split(sub))]
+        return len(texts) == 2 and (set(texts) <= set("123") or set(texts) <= set("ab") - self.indices)
 
     def is_index(self, node: Node) -> bool:
         return isinstance(node, Name) and not node.font and (node.text.rstrip("'") in self.indices or "§" in node.text)
@@ -268,7 +305,7 @@ class Alphabet:
         if not isinstance(node, Script):
             return (Form(ident) if (ident := _ident(node)) else None), None
         form = self.form(node.base)
-        if form is None or (node.sub is not None and form.sub):
+        if form is None or (node.sub is not None and form.sub) or indicated_by(node) is not None:
             return None, None
         if node.sub is not None:
             form = self._with_subscript(form, node.sub)
@@ -276,6 +313,10 @@ class Alphabet:
 
     def _with_subscript(self, form: Form, sub: Node) -> Form:
         items = _split(sub)
+        if isinstance(sub, Product) and sub.operators == ("times",) and form.ident.letter not in _SIZED:
+            return form  # a reminder of the shape
+        if form.ident.letter in self.blocks and self._names_a_block(sub):
+            return _labelled(form, f"_{{{''.join(map(spell, items))}}}")
         texts = [item.text for item in items if isinstance(item, Name)]
         paired = len(items) == 2 and any(len(texts) == 2 and set(texts) <= set(run) for run in _INDEX_RUNS)
         paired |= (
@@ -328,11 +369,14 @@ class Alphabet:
             terms = sup.body.terms if isinstance(sup.body, Sum) and sup.body.signs[0] == "+" else (sup.body,)
             simple = all(isinstance(term, Number) or is_letter(term) for term in terms)
             return sup.body if (simple and base.letter != "e") or is_letter(sup.body) else None
+        if isinstance(sup, Number) and base.letter in self.numbered:
+            return sup
         counter = sup.terms[0] if isinstance(sup, Sum) and sup.signs[0] == "+" else sup
         if not isinstance(counter, Name) or base.letter == "e":
             return None
+        data = base.letter in ("x", "y", "z") and counter.text in self.samples
         stepped = counter.text in {index for _, index in self.raised} and base.letter not in _RATES
-        return sup if (stepped and not base.is_capital) or (sup == counter and _is_data(base, counter)) else None
+        return sup if (stepped and not base.is_capital) or (sup == counter and data) else None
 
     def forms(self, node: Node) -> Iterator[Form]:
         """Every name in a node but for those in indices, labels and limits."""
@@ -352,8 +396,10 @@ class Alphabet:
 _RATES = (r"\gamma", r"\beta", r"\rho", r"\lambda", r"\alpha", r"\eta", "q", "r", "c")
 
 
-def _is_data(base: Ident, index: Name) -> bool:
-    return base.letter in ("x", "y", "z") and index.text == "i"
+def indicated_by(node: Script) -> Chain | None:
+    """The condition of an indicator that is written as a subscript."""
+    sub = node.sub.body if isinstance(node.sub, Group) else node.sub
+    return sub if isinstance(sub, Chain) and getattr(node.base, "text", "") in ("1", "I", r"\chi", r"\delta") else None
 
 
 def _labelled(form: Form, mark: str) -> Form:

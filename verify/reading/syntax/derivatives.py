@@ -16,6 +16,8 @@ class Leibniz(NamedTuple):
 
 def in_fraction(above: Sequence[Lexeme], below: Sequence[Lexeme]) -> Leibniz | None:
     """The derivative that a fraction spells, if it spells one."""
+    if all(has(part[:1], Kind.NAME, r"\delta") and _starts(part[1:] or below[1:]) for part in (above, below)):
+        above, below = ([part[0]._replace(text="d", detail=""), *part[1:]] for part in (above, below))
     if not above or not below or not _is_d(above[0]):
         return None
     partial = above[0].kind is Kind.OPERATOR

@@ -8,6 +8,7 @@ from verify.reading.document import Span
 from verify.reading.syntax import derivatives, words
 from verify.reading.syntax.brackets import pair
 from verify.reading.syntax.lexemes import ENDS, LAYOUT, PREFIXES, STARTS, Kind, Lexeme, Stop, cover, extent, has, split
+from verify.reading.syntax.rules import unruled
 from verify.reading.syntax.scripts import attach
 from verify.reading.syntax.tree import (
     Accent,
@@ -300,7 +301,7 @@ class _Parser:
         return Root(self.filled(body, span), self.part(degree, span) if degree else None, span=span)
 
     def matrix(self, lexeme: Lexeme) -> Node:
-        rows = [tuple(self.part(_unpunctuated(cell), lexeme.span) for cell in row) for row in _cells(lexeme)]
+        rows = [tuple(self.part(_unpunctuated(cell), lexeme.span) for cell in row) for row in unruled(_cells(lexeme))]
         if not rows:
             raise Stop("this matrix is empty", lexeme.span)
         return Matrix(tuple(rows), span=lexeme.span)

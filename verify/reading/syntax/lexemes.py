@@ -36,6 +36,8 @@ class Kind(Enum):
     GAP = auto()
     ERROR = auto()  # the text is the message and the detail is the code
 
+    __hash__ = object.__hash__  # members are keys in the innermost loops, and Enum hashes in Python
+
 
 class Lexeme(NamedTuple):
     kind: Kind

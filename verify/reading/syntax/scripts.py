@@ -37,6 +37,8 @@ def _layers(script: Node) -> list[Node]:
             return [first, second]
         case Script(base, None, Node() as outer) if _is_tag(base) or _is_transpose(base):
             return [base, outer]
+        case Sum((Script(Number("1") as one, None, Node() as outer) | Product((Number("1") as one, outer)),), ("-",)):
+            return [replace(script, terms=(one,)), outer] if _is_transpose(outer) else [script]
         case Product((first, second), ("",)) if _is_tag(first) and (_is_transpose(second) or _is_power(second)):
             return [first, second]
     return [script]

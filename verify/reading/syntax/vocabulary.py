@@ -218,7 +218,7 @@ FUNCTIONS = {
         "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth sech arcsin arccos arctan det rank diag vec abs "
         "sigmoid softmax softplus relu logit span dim ker arg erf sqrt adj logdet logsumexp"
     )
-} | _table(tr="tr trace", sign="sign sgn", var="var", cov="cov", corr="corr cor", rank="rk")
+} | _table(tr="tr trace", sign="sign sgn", var="var", cov="cov", corr="corr cor", rank="rk", sigmoid="sigm expit")
 OPERATOR_WORDS = _table(
     min="min minimize minimise",
     max="max maximize maximise",
@@ -227,6 +227,7 @@ OPERATOR_WORDS = _table(
     sup="sup",
     inf="inf",
     lim="lim",
+    nabla="grad",
 )
 TEX_WORDS = _words(
     "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker arg min max sup inf "
@@ -241,8 +242,11 @@ BARE_FUNCTIONS = _words(
 )
 # These are words only when they make up a whole run of letters.
 BARE_NAMES = _words(
-    "RSS MSE SSE SSR SST TSS ESS RMSE NLL ELBO AIC BIC VIF cost Cost loss Loss bias Bias prox mean Mean risk Risk"
+    "RSS MSE SSE SSR SST TSS ESS RMSE NLL ELBO AIC BIC VIF "
+    "cost Cost loss Loss bias Bias prox mean Mean risk Risk out net err"
 )
+# These, before a subscript or a bracket.
+BARE_STEMS = _words("SS MS LL")
 # These, where a formula has two of them.
 CONFUSION_COUNTS = _words("TP FP TN FN")
 # These, only when they do and a bracket follows.

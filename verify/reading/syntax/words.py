@@ -49,6 +49,8 @@ def divide(run: str, following: str, font: str) -> list[str]:
     called = following in known.OPENERS or following in known.SIZES or following == "{"
     if run in known.BARE_NAMES or (run in known.BARE_CALLS and called) or run in ("const", "arg"):
         return [run]
+    if run in known.BARE_STEMS and following in ("_", "("):
+        return [run]
     if found := _AMONG_LETTERS.fullmatch(run):
         before, first, second, after = found.groups("")
         applied = called or after or following.isalnum() or following.startswith("\\") or following == "|"
