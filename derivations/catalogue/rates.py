@@ -6,7 +6,7 @@ from functools import cache
 from derivations import terms as t
 from derivations.catalogue.notation import I, alpha, eta, n
 from derivations.kernel import Theorem, rules
-from derivations.kernel.lemmas import matrices, order, spectra
+from derivations.kernel.lemmas import determinants, order, spectra
 from derivations.search import applied, at, by_contradiction, denial, forwards, justified, parts, rule, show, use
 from derivations.terms import Term, eq
 
@@ -90,7 +90,7 @@ def _by_eigenvector(which: int, goal: Term, argue: Callable[[Term, Term], Theore
     absurd = rules.detach(rules.unfold(rules.assume(t.negation(goal))), argue(null, nonzero))
     zero = applied(order.vanishing_square(eta), show(eta.T * eta <= 0, denial(nonzero, absurd)))
     invertible = rules.fold(t.invertible(shifted), rule([eta], null, zero))
-    determinant = forwards(matrices.nonzero_determinant(shifted), invertible)
+    determinant = forwards(determinants.nonzero_determinant(shifted), invertible)
     return by_contradiction(goal, rules.detach(rules.unfold(determinant), root))
 
 

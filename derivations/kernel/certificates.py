@@ -8,8 +8,8 @@ from typing import NamedTuple
 from derivations import terms as t
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lowering import Lowering
-from derivations.kernel.places import Place, extent, widths
-from derivations.kernel.polynomials import ONE, ZERO, Index, Poly, Unsupported, Var, minus, total, variables
+from derivations.kernel.places import Place, layouts, widths
+from derivations.kernel.polynomials import ONE, ZERO, Poly, Unsupported, Var, minus, total, variables
 from derivations.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, Signs
 from derivations.terms import Term
 
@@ -50,7 +50,7 @@ class Problem(Lowering):
     """
 
     def __init__(self, goal: Term, premises: Sequence[Term]) -> None:
-        super().__init__(widths([goal, *premises]))
+        super().__init__(widths([goal, *premises]), layouts([goal, *premises]))
         implied = [c for premise in premises if is_affirmative(premise) for c in open_conditions(premise)]
         facts = dict.fromkeys(map(t.canonical, (*premises, *implied, *open_conditions(goal))))
         self.symmetric = frozenset(fact.args[0] for fact in facts if _calls_symmetric(fact))
@@ -72,22 +72,13 @@ class Problem(Lowering):
         return []
 
     def _rows(self, statement: Term, place: Place, over: list[Var], prefix: str) -> Iterator[Row]:
-        def along(length: Index, start: int, over: list[Var]) -> Iterator[tuple[list[Var], Index]]:
-            for new, (var, offset) in self.positions(length, place, start):
-                named = var.called(f"{prefix}{len(over)}") if new else var
-                yield [*over, named] if new else over, (named, offset)
-
         if statement.op == "forall":
-            low, length = self.span(statement.args[0], place)
-            for wider, index in along(length, low, over):
-                yield from self._rows(statement.body, place.binding(statement.args[0], index), wider, prefix)
+            for more, index in self.values(statement.args[0], place, over, prefix):
+                yield from self._rows(statement.body, place.binding(statement.args[0], index), over + more, prefix)
             return
         larger, smaller = statement.args[::-1] if statement.op in ("le", "lt") else statement.args
-        shape = smaller.shape if larger.is_scalar else larger.shape
-        for wider, row in along(extent(shape.rows), 0, over):
-            for widest, col in along(extent(shape.cols), 0, wider):
-                gap = minus(self.lower(larger, place.at(row, col)), self.lower(smaller, place.at(row, col)))
-                yield Row(widest, gap, _SIGNS[statement.op])
+        for more, at in self.entries(smaller.shape if larger.is_scalar else larger.shape, place, over, prefix):
+            yield Row(over + more, minus(self.lower(larger, at), self.lower(smaller, at)), _SIGNS[statement.op])
 
     def weighted(self, row: Row, multiplier: Poly) -> Poly:
         return self.summation(row.over, self.multiply(multiplier, row.poly))

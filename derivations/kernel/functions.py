@@ -115,6 +115,9 @@ class Functions(Signed):
         atom = _atom(varying)
         if atom and atom.kind == "value" and not atom.free and offset.denominator == 1 and offset >= -1:
             return self.product_over(unused(Var("", 0, atom.indices[0][0], int(offset) - 1), variables(base)), base)
+        if atom and atom.kind == "value" and offset.denominator == 1 and (spare := offset + atom.indices[0][0].low) > 0:
+            least = single(Atom("power", args=(base, minus(exponent, constant(spare)))))
+            return self.multiply(least, self.power(base, spare))
         return single(Atom("power", args=(base, exponent)))
 
     def absolute(self, poly: Poly) -> Poly:
@@ -238,6 +241,7 @@ class Functions(Signed):
 _REBUILDERS: dict[str, Callable[..., Poly]] = {
     "value": lambda algebra, index: value(index),
     "delta": Functions.delta,
+    "order": Functions.order,
     "within": lambda algebra, index, low, top: algebra.within(index, low[1], top),
     "group": lambda algebra, base: base,  # the exponent is applied afterwards
     "root": lambda algebra, base: base,

@@ -1,16 +1,19 @@
 """Terms to normal forms, entry by entry."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 
 from derivations import terms as t
 from derivations.kernel.differentials import expanded
-from derivations.kernel.places import FIRST, Place, extent
+from derivations.kernel.places import FIRST, Layout, Part, Place, Position, extent, paired, plain
 from derivations.kernel.polynomials import (
     CONSTANT,
     ONE,
     ZERO,
     Atom,
+    Index,
     Poly,
     Unsupported,
     Var,
@@ -48,7 +51,7 @@ class Lowering(Tables):
     def _setting(self) -> Hashable:
         """All that a normal form depends on besides its term and its place."""
         facts = frozenset((key, *fact) for key, known in self.facts.items() for fact in known)
-        return frozenset(self.widths.items()), self.symmetric, facts
+        return frozenset(self.widths.items()), frozenset(self.layouts.items()), self.symmetric, facts
 
     def _lowered(self, term: Term, place: Place) -> Poly:
         self.spend(1)
@@ -58,13 +61,14 @@ class Lowering(Tables):
 
     def _index(self, term: Term, place: Place) -> Poly:
         if term in (bound := dict(place.indices)):
-            return value(bound[term])
+            return value(plain(bound[term]))
         low, (size, count) = self.span(term, place)
         return value((Var(f"f{structure(term)}", low, size, low + count - 1), 0))
 
     def _symbol(self, term: Term, place: Place) -> Poly:
-        indices = () if term.is_scalar else place[:2]
-        return single(Atom(term.op, repr(term.data), indices, symmetric=term in self.symmetric))
+        if term.is_scalar:
+            return single(Atom(term.op, repr(term.data)))
+        return place.entry(term.op, repr(term.data), symmetric=term in self.symmetric)
 
     def _mul(self, term: Term, place: Place) -> Poly:
         left, right = term.args
@@ -72,7 +76,7 @@ class Lowering(Tables):
             return self._hadamard(term, place)
         return total(
             self.summation(over, self._pair(left, place.at(place.row, k), right, place.at(k, place.col)))
-            for over, k in self.positions(extent(left.shape.cols), place)
+            for over, k in self.positions(left.shape.cols, place.taken)
         )
 
     def _pair(self, left: Term, here: Place, right: Term, there: Place) -> Poly:
@@ -86,33 +90,67 @@ class Lowering(Tables):
         return self.raised(base, exponent)
 
     def _over(self, term: Term, place: Place) -> Poly:
-        low, length = self.span(term.args[0], place)
+        symbol = term.args[0]
+        if term.op == "sum" and any(var.op == "index" for var in symbol.free - {symbol}):
+            return self._sum_between(term, place)
         parts = [
-            (over, self.lower(term.body, place.binding(term.args[0], index)))
-            for over, index in self.positions(length, place, low)
+            (over, self.lower(term.body, place.binding(symbol, index)))
+            for over, index in self.values(symbol, place, place.taken)
         ]
         if term.op == "sum":
             return total(self.summation(over, body) for over, body in parts)
-        return self.product([self.product_over(over[0], body) if over else body for over, body in parts])
+        return self.product(
+            [reduce(lambda body, var: self.product_over(var, body), over, body) for over, body in parts]
+        )
+
+    def _sum_between(self, term: Term, place: Place) -> Poly:
+        """A sum whose limits vary runs over all that they can reach, with the terms outside them switched off."""
+        low, high = (self.position(limit, place) for limit in term.args[0].args)
+        start, stop = low[0].low + low[1], high[0].high + high[1]
+        parts = []
+        for over, index in self.run(start, (high[0].size, stop - start + 1), place.taken):
+            between = [self.holds("le", *pair) for pair in ((low, plain(index)), (plain(index), high))]
+            body = self.lower(term.body, place.binding(term.args[0], index))
+            parts.append(self.summation(over, self.product([*between, body])))
+        return total(parts)
 
     def _entry(self, term: Term, place: Place) -> Poly:
-        row, col = (self.position(arg, place, origin) for arg, origin in zip(term.args[1:], term.data, strict=True))
-        return self.lower(term.args[0], place.at(row, col))
+        def selected(arg: Term, origin: int) -> Position:
+            if isinstance(part := dict(place.indices).get(arg), Part) and t.as_size(arg.args[0]) == origin:
+                return part
+            return self.position(arg, place, origin)
+
+        return self.lower(term.args[0], place.at(*map(selected, term.args[1:], term.data)))
 
     def _build(self, term: Term, place: Place) -> Poly:
         inside = place
-        for symbol, (var, offset) in zip(term.bound, place[:2], strict=True):
-            inside = inside.binding(symbol, (var, offset + self.span(symbol, place)[0]))
+        for symbol, at in zip(term.bound, place[:2], strict=True):
+            index = at if isinstance(at, Part) else (at[0], at[1] + self.span(symbol, place)[0])
+            inside = inside.binding(symbol, index)
         return self.lower(term.body, inside)
 
+    def _kron(self, term: Term, place: Place) -> Poly:
+        left, right = term.args
+        rows = paired(place.row, left.shape.rows, right.shape.rows)
+        cols = paired(place.col, left.shape.cols, right.shape.cols)
+        return self._pair(left, place.at(rows[0], cols[0]), right, place.at(rows[1], cols[1]))
+
+    def _vec(self, term: Term, place: Place) -> Poly:
+        col, row = paired(place.row, term.args[0].shape.cols, term.args[0].shape.rows)
+        return self.lower(term.args[0], place.at(row, col))
+
     def _vstack(self, term: Term, place: Place) -> Poly:
-        parts, start, (var, offset) = [], t.as_size(0), place.row
+        if len(term.args) == 1:
+            return self.lower(term.args[0], place)
+        if isinstance(part := place.row, Part) and part.layout == Layout(False, tuple(a.shape.rows for a in term.args)):
+            return self.lower(term.args[part.block], place.at(part.inner[0], place.col))
+        parts, start, (var, offset) = [], t.as_size(0), (row := plain(place.row))
         for block in term.args:
             (base, first), (size, count) = extent(start), extent(block.shape.rows)
             if size == CONSTANT:
-                rows = [(self.delta(place.row, (base, first + k)), (CONSTANT, k)) for k in steps(0, count)]
+                rows = [(self.delta(row, (base, first + k)), (CONSTANT, k)) for k in steps(0, count)]
             elif base == CONSTANT:
-                rows = [(self.within(place.row, first, (size, first + count - 1)), (var, offset - first))]
+                rows = [(self.within(row, first, (size, first + count - 1)), (var, offset - first))]
             else:
                 raise Unsupported("two blocks of symbolic size in a row")
             parts += [self.multiply(chosen, self.lower(block, place.at(k, place.col))) for chosen, k in rows if chosen]
@@ -129,16 +167,23 @@ class Lowering(Tables):
             return none if statement.op == "not" else minus(ONE, none)
         if statement.op not in ("eq", "ne", *t.ORDERS) or not all(arg.is_scalar for arg in statement.args):
             raise Unsupported(f"the indicator of {statement}")
-        if statement.op in ("eq", "ne") and all(
-            part.op in _INTEGER for part in statement.walk() if part.op != statement.op
-        ):
-            equal = self.delta(*(self.position(arg, place) for arg in statement.args))
-            return equal if statement.op == "eq" else minus(ONE, equal)
+        if all(part.op in _INTEGER for arg in statement.args for part in arg.walk()):
+            with suppress(Unsupported):
+                return self.holds(statement.op, *(self.position(arg, place) for arg in statement.args))
         gap = minus(*(self.lower(arg, place) for arg in statement.args))
-        holds = _HOLDS[statement.op]
-        if len(outcomes := {holds[sign + 1] for sign in self.signs(gap)}) == 1:
+        return self._by_sign(statement.op, gap, lambda: self.sign(gap))
+
+    def holds(self, op: str, left: Index, right: Index) -> Poly:
+        """1 where two whole numbers stand in this relation, else 0."""
+        gap = minus(value(left), value(right))
+        if op in ("eq", "ne") and not (self.facts and self.signs(gap) == {0}):
+            return self.delta(left, right) if op == "eq" else minus(ONE, self.delta(left, right))
+        return self._by_sign(op, gap, lambda: self.order(left, right))
+
+    def _by_sign(self, op: str, gap: Poly, sign_of_gap: Callable[[], Poly]) -> Poly:
+        if len(outcomes := {_HOLDS[op][sign + 1] for sign in self.signs(gap)}) == 1:
             return constant(*outcomes)
-        sign, (below, level, above) = self.sign(gap), holds
+        sign, (below, level, above) = sign_of_gap(), _HOLDS[op]
         even = scale(self.multiply(sign, sign), Fraction(above + below, 2) - level)
         return total([constant(level), scale(sign, Fraction(above - below, 2)), even])
 
@@ -158,7 +203,7 @@ LOWERING: dict[str, Rule] = {
     "random": Lowering._symbol,
     "size": lambda algebra, term, place: value(extent(t.as_size(term))),
     "index": Lowering._index,
-    "identity": lambda algebra, term, place: algebra.delta(place.row, place.col),
+    "identity": lambda algebra, term, place: algebra.coincide(place.row, place.col),
     "zeros": lambda algebra, term, place: ZERO,
     "ones": lambda algebra, term, place: ONE,
     "add": lambda algebra, term, place: total(algebra.lower(arg, place) for arg in term.args),
@@ -180,6 +225,8 @@ LOWERING: dict[str, Rule] = {
     "det": Lowering._det,
     "vstack": Lowering._vstack,
     "hstack": lambda algebra, term, place: algebra.lower(t.vstack(*(arg.T for arg in term.args)).T, place),
+    "kron": Lowering._kron,
+    "vec": Lowering._vec,
     "entry": Lowering._entry,
     "build": Lowering._build,
     "sum": Lowering._over,

@@ -78,7 +78,7 @@ class Atom(str):
         atom.kind, atom.label, atom.indices, atom.args = kind, label, indices, args
         atom.bound, atom.symmetric = bound, symmetric
         inner = [part for arg in args for part in atoms(arg)]
-        uses = [(var, inf if kind in ("delta", "value") else offset) for var, offset in indices if var.varies]
+        uses = [(var, inf if kind in ("delta", "order", "value") else offset) for var, offset in indices if var.varies]
         atom.free = {}
         for var, offset in uses + [use for part in inner for use in part.free.items()]:
             if var not in bound:
@@ -148,7 +148,7 @@ def value(index: Index) -> Poly:
     return total([single(Atom("value", indices=((var, 0),))) if var else ZERO, constant(offset)])
 
 
-def unused(like: Var, taken: Iterable[Var]) -> Var:
+def unused(like: Var, taken: Iterable[Var], prefix: str = "t") -> Var:
     """A variable with the range of `like` and a name that no taken variable has."""
     names = {var.partition("[")[0] for var in taken}
-    return like.called(next(name for k in range(len(names) + 1) if (name := f"t{k}") not in names))
+    return like.called(next(name for k in range(len(names) + 1) if (name := f"{prefix}{k}") not in names))

@@ -12,6 +12,7 @@ from derivations.kernel.certificates import Certificate, Problem, is_affirmative
 from derivations.kernel.conditions import at_most, cautions, conditions
 from derivations.kernel.notation import definition
 from derivations.terms import Claim, Term, TermLike
+from derivations.terms.ranges import never_negative
 
 
 class ProofError(Exception):
@@ -225,7 +226,7 @@ def cite(name: str, *args: Term) -> Theorem:
     statement = LEMMAS[name](*args)
     shapes = dict.fromkeys(part.shape for part in statement.walk() if not part.is_statement)
     sides = [t.from_size(side) for shape in shapes for side in (shape.rows, shape.cols)]
-    filled = [condition for side in sides for condition in at_most(t.as_term(1), side)]
+    filled = [t.as_term(1) <= side for side in dict.fromkeys(sides) if not never_negative(side - 1)]
     return _derive(statement, adds=_sure(statement) + filled, lemma=name)
 
 

@@ -194,6 +194,11 @@ class Signed(Sums, ABC):
     def _is_real(self, atom: Atom, exponent: Exponent) -> bool:
         if atom.kind in ("sum", "expect") and not self.divides_safely(atom.args[0]):
             return False
+        if atom.kind == "power":  # at some values of an index it may turn into a root or a reciprocal
+            base, power = atom.args
+            whole = all(c.denominator == 1 for c in power.values()) and all(a.kind == "value" for a in atoms(power))
+            if not whole or (0 in self.signs(base) and not self.signs(power) <= NONNEGATIVE):
+                return False
         return exponent > 0 or 0 not in self.atom_signs(atom)
 
     def vanishes(self, poly: Poly) -> bool:

@@ -92,10 +92,13 @@ class Sums(ABC):
         for atom, exponent in powers.items():
             if not exponent:
                 continue
-            if atom.kind in ("delta", "within", "sign"):
+            if atom.kind in ("delta", "within", "sign", "order"):
                 if exponent < 0:
                     raise Unsupported("a division by a sign or an indicator")
-                exponent = 2 - exponent % 2 if atom.kind == "sign" else 1
+                exponent = 2 - exponent % 2 if atom.kind in ("sign", "order") else 1
+                if atom.kind == "order" and exponent == 2:
+                    expanded.append(minus(ONE, self.delta(*atom.indices)))
+                    continue
             elif atom.kind in PERIODS or (atom.kind == "group" and exponent > 0):
                 period = PERIODS.get(atom.kind, 1)
                 if whole := floor(exponent / period) * period:
@@ -145,6 +148,25 @@ class Sums(ABC):
             return ZERO
         (first, a), (second, b) = sorted((left, right))
         return single(Atom("delta", indices=((first, a - b), (second, 0)), symmetric=True))
+
+    @remembered
+    def order(self, left: Index, right: Index) -> Poly:
+        """The sign of left - right. Each step of 1 in the difference changes it at two points."""
+        (first, a), (second, b) = left, right
+        if first == second:
+            return constant((a > b) - (a < b))
+        if first > second:
+            return scale(self.order(right, left), -1)
+        if _below(left, right) or _below(right, left):
+            return constant(-1 if _below(left, right) else 1)
+        # Where the ranges overlap at their ends alone, the steps lead to a difference whose sign is known.
+        down = [-k for k in (1, 2) if _below((first, a - k), right)]
+        lean = [*down, *(k for k in (1, 2) if _below(right, (first, a + k))), b - a][0]
+        if not lean or abs(lean) > UNROLLED:
+            return single(Atom("order", indices=((first, a - b), (second, 0)), symmetric=True))
+        step = 1 if lean > 0 else -1
+        points = total(self.delta((first, a + k), right) for k in (0, step))
+        return minus(self.order((first, a + step), right), scale(points, step))
 
     def within(self, index: Index, low: int, top: Index) -> Poly:
         """1 where low ≤ index ≤ top, else 0. The range must not end before low - 1."""
@@ -246,6 +268,8 @@ class Sums(ABC):
             renaming = {old: (new, 0) for old, new in zip(order, names, strict=True)}
             namings.append((*_only(self.substitute({monomial: coefficient}, renaming)), names))
         best, factor, names = min(namings)
+        if (best, -factor, names) in namings:  # renaming its indices changes its sign
+            return ZERO
         return scale(single(Atom("sum", args=({best: Fraction(1)},), bound=names)), factor)
 
 

@@ -7,7 +7,7 @@ from itertools import product as combinations
 
 from derivations import terms as t
 from derivations.kernel.differentials import slot
-from derivations.kernel.places import FIRST, Place, Placed, extent
+from derivations.kernel.places import FIRST, Place, Placed
 from derivations.kernel.polynomials import (
     CONSTANT,
     ONE,
@@ -18,7 +18,6 @@ from derivations.kernel.polynomials import (
     scale,
     single,
     total,
-    value,
 )
 from derivations.terms import Term
 
@@ -35,8 +34,8 @@ class Tables(Placed, ABC):
         if matrix.is_scalar:
             return self.lower(matrix, place)
         return total(
-            self.summation(over, self.multiply(single(Atom("slot", indices=at[:2])), self.lower(matrix, at)))
-            for over, at in self.entries(matrix.shape, place.at(FIRST, FIRST))
+            self.summation(over, self.multiply(at.entry("slot"), self.lower(matrix, at)))
+            for over, at in self.entries(matrix.shape, place, place.at(FIRST, FIRST).taken)
         )
 
     def _opaque(self, term: Term, place: Place, label: str = "", args: tuple[Term, ...] | None = None) -> Poly:
@@ -46,7 +45,7 @@ class Tables(Placed, ABC):
         args = term.args if args is None else args
         label = f"{label or term.op}{term.data}{term.shape}{[str(arg.shape) for arg in args]}"
         tables = tuple(self._table(arg, place) for arg in args)
-        return single(Atom("opaque", label, () if term.is_scalar else place[:2], tables))
+        return single(Atom("opaque", label, args=tables)) if term.is_scalar else place.entry("opaque", label, tables)
 
     def _partial(self, term: Term, place: Place) -> Poly:
         call = t.instance(term.with_args(term.args[0], t.unnamed(term.body), term.args[2]), term.args[2])
@@ -79,19 +78,20 @@ class Tables(Placed, ABC):
         if matrix.is_scalar:
             return self.power(self.lower(matrix, place), -1)
         factor, table, flipped, symmetric = self._square(matrix, place)
-        indices = (place.col, place.row) if flipped else (place.row, place.col)
-        entry = single(Atom("inverse", str(matrix.shape), indices, (table,), symmetric=symmetric))
-        return self.multiply(
-            self.power(factor, -1), self.delta(*indices) if self._is_identity(table, matrix, place) else entry
-        )
+        place = place.at(place.col, place.row) if flipped else place
+        entry = place.entry("inverse", str(matrix.shape), (table,), symmetric=symmetric)
+        is_unit = self._is_identity(table, matrix, place)
+        return self.multiply(self.power(factor, -1), self.coincide(place.row, place.col) if is_unit else entry)
 
     def _det(self, term: Term, place: Place) -> Poly:
         matrix = t.unnamed(term.args[0])
-        size, count = extent(matrix.shape.rows)
-        if size == CONSTANT and count <= 4:
+        side = matrix.shape.rows
+        if side.is_Integer and (count := int(side)) <= 4:
             return total(
                 scale(
-                    self.product([self.lower(matrix, place.at((size, r), (size, c))) for r, c in enumerate(order)]),
+                    self.product(
+                        [self.lower(matrix, place.at((CONSTANT, r), (CONSTANT, c))) for r, c in enumerate(order)]
+                    ),
                     (-1) ** sum(order[a] > order[b] for a, b in combinations(range(count), repeat=2) if a < b),
                 )
                 for order in permutations(range(count))
@@ -99,7 +99,7 @@ class Tables(Placed, ABC):
         if (rewritten := _det_rule(matrix)) is not None:
             return self.lower(rewritten, place)
         factor, table, *_ = self._square(matrix, place)
-        scaling = self.raised(factor, value((size, count)))
+        scaling = self.raised(factor, self.lower(t.from_size(side), place))
         rest = ONE if self._is_identity(table, matrix, place) else single(Atom("det", str(matrix.shape), args=(table,)))
         return self.multiply(scaling, rest)
 

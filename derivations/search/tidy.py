@@ -161,7 +161,7 @@ class Algebra:
     def _chain(self, matrices: tuple[Term, ...]) -> Polynomial:
         """A product of matrices, less inverse pairs, and with each stretch that is 1×1 made a scalar."""
         for place, (left, right) in enumerate(pairwise(matrices)):
-            if (pair := self._pair(left, right)) is not None:
+            if (pair := self.pair(left, right)) is not None:
                 before, after = matrices[:place], matrices[place + 2 :]
                 parts = (_scaled(self._chain((*before, *one.matrices, *after)), one.coefficient) for one in pair)
                 return tuple(monomial for part in parts for monomial in part)
@@ -172,7 +172,7 @@ class Algebra:
                 return _scaled(self._chain((*matrices[: starts[-1]], *matrices[end:])), scalar)
         return (Monomial(matrices=matrices),)
 
-    def _pair(self, left: Term, right: Term) -> Polynomial | None:
+    def pair(self, left: Term, right: Term) -> Polynomial | None:
         if any(one.op == "inverse" and key(one.args[0]) == key(other) for one, other in ((left, right), (right, left))):
             return ONE
         if _is_unit(right):

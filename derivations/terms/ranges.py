@@ -1,8 +1,11 @@
 """What the limits of indices say about whole numbers."""
 
+from functools import lru_cache
+
 from derivations.terms.term import Term, as_size
 
 
+@lru_cache(maxsize=1 << 12)
 def never_negative(count: Term) -> bool:
     """Whether a whole number is plainly at least 0 for all sizes and all values of its indices."""
     value = as_size(count).expand()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -111,7 +111,7 @@ class Term:
             if (term := stack.pop()) not in seen:
                 seen.add(term)
                 yield term
-                stack.extend(reversed(term.args))
+                stack += term.args[::-1]
 
     def with_args(self, *args: "Term") -> "Term":
         return self if args == self.args else Term(self.op, args, self.data)
@@ -213,6 +213,8 @@ def as_term(value: TermLike) -> Term:
         return value
     if isinstance(value, bool):
         raise TypeError("got True or False where mathematics is needed; write eq(a, b), not a == b")
+    if type(value) is int:
+        return _whole(value)
     if isinstance(value, int | float | Fraction):
         exact = Fraction(str(value)) if isinstance(value, float) else Fraction(value)
         return -Term("number", data=-exact) if exact < 0 else Term("number", data=exact)
@@ -232,6 +234,11 @@ def _size_power(base: Size, exponent: Size) -> Size:
     return base**exponent
 
 
+@lru_cache(maxsize=1 << 10)
+def _whole(number: int) -> Term:
+    return as_term(Fraction(number))
+
+
 _SIZE_RULES: dict[str, Callable[..., Size]] = {
     "add": sympy.Add,
     "mul": sympy.Mul,
@@ -243,7 +250,11 @@ _SIZE_RULES: dict[str, Callable[..., Size]] = {
 
 def as_size(value: TermLike) -> Size:
     """An integer term as a SymPy polynomial in its sizes and indices."""
-    term = as_term(value)
+    return _as_size(as_term(value))
+
+
+@lru_cache(maxsize=1 << 12)
+def _as_size(term: Term) -> Size:
     if term.op == "number" and term.data.denominator == 1:
         return sympy.Integer(term.data.numerator)
     if term.op == "size":
@@ -256,6 +267,7 @@ def as_size(value: TermLike) -> Size:
     return size.expand() if term.op == "mul" else size
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def from_size(size: Size) -> Term:
     """The term for one side of a shape."""
     if size.is_Integer:

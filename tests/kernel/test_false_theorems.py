@@ -29,6 +29,7 @@ shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀
         Claim(ne(w[0], 0), [shifted > 0]),
         Claim(eq(t.sign(shifted), 0), [eq(w[0], 0)]),
         Claim(eq(abs(shifted), 0), [eq(w[0], 0)]),
+        Claim(ne(x, 0), [x * t.summation(later, (w[later] + 1) * x ** (later - 1)) + w[0] + 1 > 0]),
         # 1/sign(w₀) is sign(w₀) only where it is defined.
         Claim(eq(t.product(later, t.sign(w[later])), t.sign(w[0]) * t.product(every, t.sign(w[every])))),
         # What is enough for a value to exist is not needed for it.

@@ -29,10 +29,27 @@ ITERATIONS = [
     (limit + A * (x - limit), x, limit, A, weight),
     (limit + weight * (x - limit), x, limit, weight * t.identity(n), weight),
 ]
+B, D, v = t.matrix("B", n, m), t.matrix("D", m, m), t.vector("v", n)
+k, row, col = t.index("k", 2, n), t.index("i", 1, n), t.index("j", 1, n)
+# For lemmas whose arguments must fit one another, or whose premises few draws would satisfy.
+CHOSEN = {
+    "a sum of differences telescopes": [(k, v[k] - v[k - 1], v[k]), (k, k * A, k * (k + 1) * A / 2)],
+    "a block triangular determinant is the product of the diagonal blocks'": [(A, B, C, D)],
+    "the determinant of a Kronecker product": [(A, D)],
+    "only the pseudo-inverse satisfies Penrose's conditions": [(C, t.pinv(C.T * C) * C.T), (C, B)],
+    "the next power of a matrix is one more factor": [(A, m - 3)],
+    "a triangular determinant is the product of the diagonal": [
+        (A,),
+        (t.build(row, col, t.indicator(row <= col) * A[row, col]),),
+    ],
+}
 
 
 def instances(name):
     kinds = LEMMAS[name].kinds
+    if name in CHOSEN:
+        yield from (LEMMAS[name](*args) for args in CHOSEN[name])
+        return
     if "a column function of the variable" in kinds:
         yield from (LEMMAS[name](*args) for args in ITERATIONS if len(args) == len(kinds))
         return

@@ -95,6 +95,7 @@ class Meaning:
         rules = {
             "slot": lambda *position: float(position == at["slot"]),
             "delta": lambda left, right: float(left == right),
+            "order": lambda left, right: np.sign(left - right),
             "within": lambda place, low, high: float(low <= place <= high),
             "value": float,
             "pi": lambda: np.pi,
@@ -160,6 +161,41 @@ def test_the_normal_form_of_a_derivative_keeps_the_value(variable):
     seeds = range(40)
     terms = [t.derivative(IndexedTerms(seed, variable)(ONE, ONE, 2), variable) for seed in seeds]
     assert sum(map(keeps_its_value, seeds, terms)) > 2.5 * len(seeds)
+
+
+def triangular_sum(seed):
+    """Σ Σ, where the inner limits follow the outer index or a free one."""
+    pick = random.Random(seed).choice
+    padded = t.vstack(a, x)  # n + 1 entries, numbered from 1
+    outer = t.index("p", pick([1, 2]), N + pick([0, 1]))
+    low, high = (pick([outer, outer, FREE + 1, end]) + pick([0, 0, 1, -1]) for end in (t.as_term(2), N))
+    inner = t.index("q", low, high)
+    factors = [padded[inner], padded[outer], inner, outer, a**inner, t.indicator(inner < outer + pick([0, 2]))]
+    return t.summation(outer, t.summation(inner, pick(factors) * pick(factors)))
+
+
+def compound_form(seed):
+    """A scalar made of blocks, or of Kronecker products, on axes of length m + n or mn."""
+    pick = random.Random(seed).choice
+
+    def leaf(rows, cols):
+        return pick(SYMBOLS[rows, cols])
+
+    if seed % 2:
+        columns = [t.vstack(leaf(M, ONE), leaf(N, ONE)) for _ in range(2)]
+        square = t.block([[leaf(rows, cols) for cols in (M, N)] for rows in (M, N)])
+    else:
+        columns = [t.vec(leaf(N, M)), t.kron(leaf(M, ONE), leaf(N, ONE))]
+        square = t.kron(leaf(M, M), leaf(N, N))
+    unit = t.filled("identity", square.shape)
+    first, second = (pick([square, square.T, square + unit, t.diag(columns[0]), t.sin(square)]) for _ in range(2))
+    return pick([t.trace(first * second), columns[0].T * first * second * columns[1], t.norm(first - second, 1)])
+
+
+@pytest.mark.parametrize("make", [triangular_sum, compound_form])
+def test_the_normal_form_keeps_the_value_on_ranges_that_vary_and_on_compound_axes(make):
+    seeds = range(50)
+    assert sum(keeps_its_value(seed, make(seed)) for seed in seeds) > 2.5 * len(seeds)
 
 
 B, u, s = SYMBOLS[N, N][0], SYMBOLS[N, ONE][1], t.scalar("s")

@@ -34,11 +34,7 @@ def test_every_operator_has_its_shape_printing_evaluation_and_derivative_rules()
     assert t.OPERATORS.keys() == PRINTING.keys() == RULES.keys()
     with_derivative = {*differentials.DIFFERENTIALS, *notation.EXPANSIONS, "derivative"}
     assert t.OPERATORS.keys() - with_derivative - LEAVES - STATEMENTS == OPAQUE
-    assert t.OPERATORS.keys() - STATEMENTS - OPAQUE - {*lowering.LOWERING, *notation.EXPANSIONS} == {
-        "call",
-        "kron",
-        "vec",
-    }
+    assert t.OPERATORS.keys() - STATEMENTS - OPAQUE - {*lowering.LOWERING, *notation.EXPANSIONS} == {"call"}
 
 
 @pytest.mark.parametrize(

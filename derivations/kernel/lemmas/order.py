@@ -1,7 +1,7 @@
 """The order of the real numbers."""
 
 from derivations import terms as t
-from derivations.kernel.lemmas.table import Column, Matrix, Scalar, lemma
+from derivations.kernel.lemmas.table import Matrix, Scalar, lemma
 from derivations.terms import Term
 
 
@@ -26,9 +26,14 @@ def nonnegative_product(a: Scalar, b: Scalar) -> Term:
 
 
 @lemma("the Cauchy-Schwarz inequality")
-def cauchy_schwarz(u: Column, v: Column) -> Term:
-    dot = t.inner(u, v + 0 * u)  # the sum refuses unequal lengths
+def cauchy_schwarz(u: Matrix, v: Matrix) -> Term:
+    dot = t.inner(u, v + 0 * u)  # the sum refuses unequal shapes
     return t.all_of(dot <= t.norm(u) * t.norm(v), dot**2 <= t.norm(u) ** 2 * t.norm(v) ** 2)
+
+
+@lemma("the triangle inequality")
+def triangle(u: Matrix, v: Matrix) -> Term:
+    return t.all_of(*(t.norm(u + v, kind) <= t.norm(u, kind) + t.norm(v, kind) for kind in (1, 2, "inf")))
 
 
 @lemma("the logarithm lies under its tangent")

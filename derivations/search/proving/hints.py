@@ -1,21 +1,30 @@
 """Facts worth adding when the premises alone do not give a relation, each suggested by the form of the goal."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import permutations, product
+from typing import Protocol
 
 from derivations import terms as t
 from derivations.kernel import ProofError, Theorem, rules
 from derivations.kernel.conditions import conditions
-from derivations.kernel.lemmas import convexity, matrices, order
+from derivations.kernel.lemmas import analysis, convexity, determinants, matrices, order
+from derivations.kernel.notation import expansion
 from derivations.kernel.places import extent, widths
 from derivations.kernel.polynomials import ONE
 from derivations.search.proving.context import Context
-from derivations.search.proving.steps import at, by_contradiction, flipped, parts, rewrite
+from derivations.search.proving.steps import at, by_contradiction, congruence, flipped, parts, rewrite
+from derivations.search.proving.words import unit_products
 from derivations.terms import Term
 
-Prover = Callable[[Term, Context], Theorem]
+
+class Prover(Hashable, Protocol):
+    def __call__(self, goal: Term, context: Context) -> Theorem: ...
+
+    def justified(self, theorem: Theorem, context: Context) -> Theorem: ...
+
+
 Hint = Callable[[], Theorem]
 
 
@@ -30,6 +39,31 @@ def _inverses(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
         yield partial(matrices.inverse, theorem.conclusion.args[0])
 
 
+def _square_units(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
+    """From AB = I for square matrices, BA = I and det A det B = 1."""
+    for left, right, fact in unit_products(context):
+        if left.shape.is_square:
+            yield partial(rules.detach, matrices.one_sided(left, right), fact)
+            if any(part.op == "det" for part in goal.walk()):
+                yield partial(congruence, fact, t.det)
+
+
+def _powers(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
+    for part in visible(goal, context):
+        if part.op == "matrix_power" and part.args[1].free:
+            yield partial(matrices.next_power, part.args[0], part.args[1] - 1)
+
+
+def _angles(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
+    angles = [part.args[0] for part in visible(goal, context) if part.op in ("sin", "cos") and part.is_scalar]
+    for angle in dict.fromkeys(angles):
+        yield partial(analysis.circle, angle)
+        if angle.op == "add":
+            yield partial(analysis.addition, t.apply("add", *angle.args[:-1]), angle.args[-1])
+        elif angle.op == "mul" and angle.args[0].op == "number":
+            yield partial(analysis.addition, angle - angle.args[1], angle.args[1])
+
+
 def _pseudo_inverses(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
     return (partial(matrices.penrose, part.args[0]) for part in visible(goal, context) if part.op == "pinv")
 
@@ -40,7 +74,7 @@ def _reciprocal(statement: Term) -> Term | None:
         inner = _reciprocal(statement.body)
         return inner if inner is None else t.forall(statement.args[0], inner)
     value = statement.args[0] if statement.op in ("ne", "gt") else None
-    if value is None or not any(part.op in ("add", "sigmoid", "norm") for part in value.walk()):
+    if value is None or not any(part.op in ("add", "sigmoid", "cosh", "norm") for part in value.walk()):
         return None
     value = value.args[0] if value.op == "sqrt" else value**2 if value.op == "norm" else value
     return t.eq(t.hadamard(value, 1 / value), t.filled("ones", value.shape))
@@ -48,7 +82,7 @@ def _reciprocal(statement: Term) -> Term | None:
 
 def _with_logistic_denominators(term: Term) -> Term:
     term = term.with_args(*map(_with_logistic_denominators, term.args))
-    return 1 / (t.filled("ones", term.shape) + t.exp(-term.args[0])) if term.op == "sigmoid" else term
+    return (expansion(term) or term) if term.op in ("sigmoid", "tanh") else term
 
 
 def _reciprocals(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
@@ -186,10 +220,10 @@ def _nonzero_lengths(goal: Term, context: Context, prove: Prover) -> Iterator[Hi
 
 def _determinants(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
     def positive(matrix: Term) -> Theorem:
-        return rules.detach(matrices.positive_determinant(matrix), prove(t.definite(matrix), context))
+        return rules.detach(determinants.positive_determinant(matrix), prove(t.definite(matrix), context))
 
     def nonzero(invertible: Theorem) -> Theorem:
-        both = rules.unfold(matrices.nonzero_determinant(invertible.conclusion.args[0]))
+        both = rules.unfold(determinants.nonzero_determinant(invertible.conclusion.args[0]))
         return rules.detach(rules.split(both)[0], invertible)
 
     matrices_ = [part.args[0] for part in t.unnamed(goal).walk() if part.op == "det" and part.free <= goal.free]
@@ -204,7 +238,7 @@ def _rank_updates(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]
                 change = update.args[0] if update.op == "neg" else update
                 if change.op == "mul" and not any(factor.is_scalar for factor in change.args):
                     left = -change.args[0] if update.op == "neg" else change.args[0]
-                    yield partial(matrices.sylvester, left, change.args[1].T)
+                    yield partial(determinants.sylvester, left, change.args[1].T)
 
 
 def _products_of_norms(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
@@ -224,6 +258,9 @@ def _logarithms(goal: Term, context: Context, prove: Prover) -> Iterator[Hint]:
 Source = Callable[[Term, Context, Prover], Iterator[Hint]]
 FOR_EQUATIONS: tuple[Source, ...] = (
     _inverses,
+    _square_units,
+    _powers,
+    _angles,
     _pseudo_inverses,
     _reciprocals,
     _symmetries,

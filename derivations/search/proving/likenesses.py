@@ -60,7 +60,7 @@ def congruences(goal: Term, context: Context, prove: Prover) -> Iterator[Attempt
         yield by_arguments
     if left.is_scalar and all(any(part.op == "exp" for part in side.walk()) for side in (left, right)):
         yield by_logarithms
-    if left.is_scalar and {left.op, right.op} & {"norm", "sqrt"}:
+    if left.is_scalar and {left.op, right.op} & {"norm", "sqrt", "abs"}:
         yield by_squares
 
 

@@ -1,6 +1,6 @@
 """The automatic prover: takes a goal apart by its form, and leaves relations to `relations`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,14 +11,19 @@ from derivations.kernel.certificates import is_entrywise, is_evident
 from derivations.kernel.conditions import conditions
 from derivations.kernel.lemmas import convexity
 from derivations.kernel.notation import DEFINED, definition
-from derivations.search.proving import chords, hints, likenesses, relations
+from derivations.search.proving import bounds, chords, hints, likenesses, patterns, relations, series, structures
 from derivations.search.proving.context import Budget, Context, OutOfWork
 from derivations.search.proving.relations import Attempt, combine
 from derivations.search.proving.steps import at, by_contradiction, congruence, cut, denial, parts, reflexive
+from derivations.search.proving.words import unit_products
 from derivations.terms import Term
 
 FAILURES = (ProofError, Unsupported, t.ShapeError)
 CONDITION_WORK = 4_000  # what one condition may take, since failing only means that it is listed
+_STRUCTURAL: dict[str, tuple[relations.Reduction, ...]] = {
+    "eq": (structures.characterised, structures.written_out, series.closed_forms),
+    **dict.fromkeys(t.ORDERS, (structures.written_out,)),
+}
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,16 @@ class Prover:
             yield partial(combine, goal, context)
             if self.depth >= 0:
                 yield partial(self._with_hints, goal, context)
+            for reduction in _STRUCTURAL.get(goal.op, ()) if self.depth > 0 else ():
+                yield from reduction(goal, context, self.shallower)
             for reduction in relations.FINITE.get(goal.op, ()):
                 yield from reduction(goal, context, self)
             if goal.op == "eq" and self.depth > 0:
                 yield from likenesses.congruences(goal, context, self.shallower)
             for reduction in relations.OPEN_ENDED.get(goal.op, ()) if self.depth > 0 else ():
                 yield from reduction(goal, context, self.shallower)
+            if goal.op in t.ORDERS and self.depth > 1:
+                yield partial(self._with_hints, goal, context, bounds.STANDARD)
         for rule in _BY_FORM.get(goal.op, ()) if goal != t.FALSE else ():
             yield partial(rule, self, goal, context)
         if goal.op in DEFINED:
@@ -74,17 +83,21 @@ class Prover:
     def _backwards(self, implication: Theorem, context: Context) -> Theorem:
         return rules.detach(implication, self(implication.conclusion.args[0], context))
 
-    def _with_hints(self, goal: Term, context: Context) -> Theorem:
+    def _with_hints(self, goal: Term, context: Context, further: Sequence[hints.Source] = ()) -> Theorem:
+        def gathered(sources: Sequence[hints.Source]) -> list[Theorem]:
+            found: list[Theorem] = []
+            for hint in (hint for source in sources for hint in source(goal, context, self.shallower)):
+                with suppress(*FAILURES):
+                    found += parts(self.shallower.justified(hint(), context))
+            return found
+
         relation = goal
         while relation.op == "forall":
             relation = relation.body
-        found: list[Theorem] = []
-        for source in hints.FOR_EQUATIONS if relation.op == "eq" else hints.FOR_INEQUALITIES:
-            for hint in source(goal, context, self.shallower):
-                with suppress(*FAILURES):
-                    found += parts(self.shallower.justified(hint(), context))
-        if not found:
+        usual = (*(hints.FOR_EQUATIONS if relation.op == "eq" else hints.FOR_INEQUALITIES), patterns.entry_equations)
+        if not (found := gathered(further or usual)):
             raise ProofError("nothing to add")
+        found += gathered(usual) if further else []
         return combine(goal, context, found)
 
 
@@ -144,13 +157,17 @@ def _by_definiteness(prove: Prover, goal: Term, context: Context) -> Theorem:
     return rules.fold(goal, Prover(1)(definition(goal), Context(context.budget).extended([definite])))
 
 
-def _by_transposing(prove: Prover, goal: Term, context: Context) -> Theorem:
-    """The transpose and the inverse of an invertible matrix have inverses that are at hand."""
+def _by_undoing(prove: Prover, goal: Term, context: Context) -> Theorem:
+    """A matrix with a known partner, and the transpose and the inverse of an invertible one, have inverses at hand."""
     matrix = t.unnamed(goal.args[0])
-    if matrix.op not in ("transpose", "inverse"):
-        raise ProofError("not a transpose or an inverse")
-    undo = matrix.args[0].inv().T if matrix.op == "transpose" else matrix.args[0]
-    facts = [prove(t.invertible(matrix.args[0]), context)]
+    partners = [(a if b == matrix else b, fact) for a, b, fact in unit_products(context) if matrix in (a, b)]
+    if partners:
+        undo, facts = partners[0][0], [partners[0][1]]
+    elif matrix.op in ("transpose", "inverse"):
+        undo = matrix.args[0].inv().T if matrix.op == "transpose" else matrix.args[0]
+        facts = [prove(t.invertible(matrix.args[0]), context)]
+    else:
+        raise ProofError("no inverse is at hand")
     v = context.fresh(definition(goal).args[0], goal)
     null, zero = t.instance(definition(goal), v).args
     facts.append(congruence(rules.assume(null), lambda side: undo * side))
@@ -179,7 +196,7 @@ _BY_FORM: dict[str, tuple[Callable[[Prover, Term, Context], Theorem], ...]] = {
     "convex": (chords.by_parts, _by_hessian),
     "strictly_convex": (_by_hessian,),
     "minimises": (_by_stationarity,),
-    "invertible": (_by_transposing, _by_factors, _by_definiteness),
+    "invertible": (_by_undoing, _by_factors, _by_definiteness),
 }
 
 

@@ -16,6 +16,7 @@ from derivations.search.proving.steps import at, by_contradiction, congruence, f
 from derivations.terms import Term
 
 Attempt = Callable[[], Theorem]
+Tactic = Callable[[Term, Context], Theorem]
 _SETUP = 50  # the work of stating a problem, however small
 _READABLE = ("symmetric", "succeq", "succ")
 
@@ -48,7 +49,7 @@ def combine(goal: Term, context: Context, hints: Sequence[Theorem] = ()) -> Theo
     return rules.certify(goal, premises, certificate)
 
 
-def split_cases(disjunction: Theorem, goal: Term, context: Context, prove: Prover) -> Theorem:
+def split_cases(disjunction: Theorem, goal: Term, context: Context, prove: Tactic) -> Theorem:
     context = context.without(disjunction)
     branches = [
         rules.suppose(case, prove(goal, context.extended([rules.assume(case)]))) for case in disjunction.conclusion.args
@@ -76,6 +77,26 @@ def _substitutions(goal: Term, context: Context, prove: Prover) -> Iterator[Atte
             if side.op in ("symbol", "index") and side in goal.free and side not in other.free:
                 yield partial(attempt, fact if side is fact.conclusion.args[0] else flipped(fact), fact)
                 return
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    if t.canonical(term) is t.canonical(old):
+        return new
+    return term if term.op == "index" else term.with_args(*(replaced(arg, old, new) for arg in term.args))
+
+
+def rewritten(goal: Term, context: Context, prove: Prover, equations: Sequence[Theorem]) -> Theorem:
+    """The goal, from the one that has the right side of each equation in place of its left, in turn."""
+    if not equations:
+        return prove(goal, context)
+    equation, (old, new) = equations[0], equations[0].conclusion.args
+    holding = [known for known in context.known.values() if replaced(known.conclusion, old, new) != known.conclusion]
+    conditions = [rewrite(equation, partial(replaced, known.conclusion, old), known) for known in holding]
+    inside = context.extended(rules.defined(equation), facts=False)
+    for condition in conditions:  # the inner ones come first, and the outer ones rest on them
+        inside = inside.extended([prove.justified(condition, inside)], facts=False)
+    proof = rewritten(replaced(goal, old, new), inside, prove, equations[1:])
+    return prove.justified(rewrite(flipped(equation), partial(replaced, goal, old), proof), inside)
 
 
 def _cancellations(goal: Term, context: Context, prove: Prover) -> Iterator[Attempt]:
@@ -160,7 +181,7 @@ def _is_settled(sides: tuple[Term, ...], context: Context) -> bool:
     return any(context.lookup(t.relation(op, *sides)) for op in ("lt", "eq", "gt"))
 
 
-def _or_absurd(prove: Prover) -> Prover:
+def _or_absurd(prove: Prover) -> Tactic:
     def either(goal: Term, context: Context) -> Theorem:
         try:
             return _by_refutation(goal, context)

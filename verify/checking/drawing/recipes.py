@@ -32,6 +32,8 @@ class Style(Enum):
     LONE = auto()  # one or two entries that are not zero, so that products vanish
     CONSTANT = auto()  # all ones, where many bounds are tight; for large sizes only
 
+    __hash__ = object.__hash__  # members are keys in the innermost loops, and Enum hashes in Python
+
     @property
     def is_extreme(self) -> bool:
         return self in (Style.LARGE, Style.MIXED)

@@ -12,13 +12,14 @@ from verify.checking.drawing.conditions import EQUATIONS, SUPPORTS, Atom, atoms,
 from verify.checking.drawing.equations import System
 from verify.checking.drawing.recipes import Recipe, Stream, Style
 from verify.checking.evaluator import Scope, Truth, Undefined, Value
-from verify.checking.evaluator.arithmetic import add, as_matrix, dimensions, entries, is_exact, mul, shaped_like
+from verify.checking.evaluator.arithmetic import add, as_matrix, dimensions, entries, height, is_exact, mul, shaped_like
 from verify.checking.evaluator.scope import slot
 
 Move = Callable[[], Value]
 
 _SCALES = tuple(fmpq(*pair) for pair in ((1, 2), (-1, 1), (3, 1), (1, 5), (1, 24), (12, 1), (1, 200), (100, 1)))
 _LAST_SCALES = (fmpq(1, 5000), fmpq(5000), fmpq(1, 10**6), fmpq(10**6), fmpq(-12), fmpq(0))
+_START_BITS = 200  # a repair can double them, and a local search repairs its own results again and again
 _OPEN = ("ne", "invertible", "full_column_rank")  # true of almost every value, or of none
 
 
@@ -64,7 +65,7 @@ class Repair:
                 return start, Truth.TRUE
         except Undefined:
             pass
-        if not is_exact(start):
+        if not is_exact(start) or height(start) > _START_BITS:
             return None
         stream = recipe.stream(f"repair {self.target.name}")
         at_start = scope.bind({slot(self.target): start})

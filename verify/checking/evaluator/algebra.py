@@ -45,6 +45,8 @@ def trace(matrix: Value) -> Value:
 
 
 def submatrix(matrix: Value, rows: Sequence[int], cols: Sequence[int]) -> Value:
+    if type(matrix) is fmpq_mat:
+        return fmpq_mat(len(rows), len(cols), [matrix[row, col] for row in rows for col in cols])
     return from_entries(len(rows), len(cols), [entry(matrix, row, col) for row in rows for col in cols])
 
 

@@ -170,7 +170,8 @@ def entry(matrix: Value, row: int, col: int) -> Value:
         return matrix[row, col]
     partials = {}
     for key, part in matrix.partials.items():
-        if type(item := entry(part, row, col)) is not fmpq or item:
+        item = entry(part, row, col) if type(part) is Jet else part[row, col]
+        if type(item) is not fmpq or item:
             partials[key] = item
     return Jet(matrix.tag, entry(matrix.value, row, col), partials)
 

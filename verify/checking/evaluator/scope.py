@@ -115,6 +115,9 @@ def compiled_integer(term: Term) -> Callable[[Scope], int]:
     if term.op == "number":
         number = int(term.data)
         return lambda scope: number
+    if term.op in ("index", "size"):
+        place = slot(term)
+        return lambda scope: int(scope.values[place].p)
     code = compiled(term)
     return lambda scope: int(code(scope).p)
 

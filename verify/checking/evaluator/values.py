@@ -175,9 +175,11 @@ def _entry(term: Term) -> Code:
     first_row, first_col = term.data
 
     def code(scope: Scope) -> Value:
-        plain = primal(matrix := whole(scope))
-        i, j = _within(row(scope) - first_row, plain.nrows()), _within(col(scope) - first_col, plain.ncols())
-        return entry(matrix, i, j)
+        matrix, i, j = whole(scope), row(scope) - first_row, col(scope) - first_col
+        if type(matrix) is not Jet and 0 <= i < matrix.nrows() and 0 <= j < matrix.ncols():
+            return matrix[i, j]
+        plain = primal(matrix)
+        return entry(matrix, _within(i, plain.nrows()), _within(j, plain.ncols()))
 
     return code
 
