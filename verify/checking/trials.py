@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flint import ctx
 
 from derivations.terms import Claim, Term
-from verify.checking.drawing import Point, Sampler, Style, recipe, sampler_for
+from verify.checking.drawing import Point, Recipe, Sampler, Style, recipe, sampler_for
 from verify.checking.evaluator import LimitExceeded, Truth, Undefined, Value
 from verify.checking.evaluator.limits import Budget
 from verify.checking.evaluator.scope import Scope, slot
@@ -61,23 +62,32 @@ def truth_at(statement: Term, point: Point, budget: Budget) -> Truth:
 
 def _generality(sampler: Sampler, values: Mapping[int, Value]) -> int:
     """0 where a size is 1, then 1 where all the sizes are equal, and otherwise `_GENERAL`."""
-    sizes = [values[slot(size)] for size in sampler.discrete.sizes]
+    sizes = [int(values[slot(size)].p) for size in sampler.discrete.sizes]
     return 0 if 1 in sizes else 1 if len(set(sizes)) < min(len(sizes), 2) else _GENERAL
+
+
+@lru_cache(maxsize=1 << 9)
+def _evaluated(statement: Term, sampler: Sampler, turn: Recipe) -> tuple[Truth | Undefined | LimitExceeded, int]:
+    """What a statement comes to at a recipe's point, and the work. A full test begins as its quick ones did."""
+    point, budget = sampler.draw(turn)[0], Budget()
+    assert point
+    try:
+        return truth_at(statement, point, budget), budget.spent
+    except (Undefined, LimitExceeded) as error:
+        return error.with_traceback(None), budget.spent
 
 
 def _record(trial: Trial, sampler: Sampler, statement: Term, point: Point) -> None:
     generality = _generality(sampler, point.values)
     trial.satisfied += 1
     trial.attainable = max(trial.attainable, generality)
-    budget = Budget()
-    try:
-        truth = truth_at(statement, point, budget)
-    except Undefined as error:
-        trial.obstacle = trial.obstacle or str(error)
-        return
-    finally:
-        trial.work += budget.spent
-    if truth is Truth.FALSE and point.truth is Truth.TRUE:
+    truth, work = _evaluated(statement, sampler, point.recipe)
+    trial.work += work
+    if isinstance(truth, Undefined):
+        trial.obstacle = trial.obstacle or str(truth)
+    elif isinstance(truth, LimitExceeded):
+        raise truth
+    elif truth is Truth.FALSE and point.truth is Truth.TRUE:
         trial.witness = Witness(trial.claim, sampler, point)
     elif truth >= Truth.LIKELY:
         trial.examples += 1

@@ -64,6 +64,7 @@ def checking(jobs: Sequence[Job], workers: int | None) -> Iterator[Iterator[Chec
     if documents and allowed > 1:
         with drawing_meanwhile():
             import_module("verify.checking.document")  # once, before forking the workers
+        gc.freeze()  # the modules are most of the objects, and are never garbage
     if workers < 2:
         yield map(check_file, jobs)
         return

@@ -10,7 +10,7 @@ from verify.reading.context.listening import hear
 from verify.reading.context.state import Context
 from verify.reading.context.survey import context_for
 from verify.reading.document import Directive, Document, Heading, Source
-from verify.reading.notation.rewriting import tidy
+from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.sentences import Passage, Sentence, passages
@@ -96,10 +96,9 @@ class Walk:
     def _enter(self, source: Source) -> None:
         """Spans from another file or cell must not be taken for places in this one."""
         if self.source not in (None, source):
-            surveyed = {name: getattr(self.context, name) for name in _SURVEYED}
-            learnt = {name: value for name, value in vars(self.context).items() if name not in surveyed}
+            learnt = {name: value for name, value in vars(self.context).items() if name not in _SURVEYED}
             learnt, self.chains = Cut().carried((learnt, self.chains))
-            self.context = Context(**surveyed, **learnt)
+            vars(self.context).update(learnt)
         self.source = source
 
 

@@ -75,7 +75,10 @@ def error(message: str, span: Span, code: str = "unexpected-token") -> Lexeme:
 
 def cover(*spans: Span) -> Span:
     """The least span that holds them all. Those from a macro's arguments need not be in order."""
-    return Span(min(span.start for span in spans), max(span.end for span in spans))
+    start, end = spans[0]
+    for first, last in spans:
+        start, end = first if first < start else start, last if last > end else end
+    return Span(start, end)
 
 
 def extent(lexemes: Iterable[Lexeme]) -> Span:
@@ -83,7 +86,10 @@ def extent(lexemes: Iterable[Lexeme]) -> Span:
 
 
 def has(lexemes: Iterable[Lexeme], kind: Kind, *texts: str) -> bool:
-    return any(lexeme.kind is kind and (not texts or lexeme.text in texts) for lexeme in lexemes)
+    for lexeme in lexemes:  # noqa: SIM110 (a generator costs more than the few lexemes do)
+        if lexeme.kind is kind and (not texts or lexeme.text in texts):
+            return True
+    return False
 
 
 def split(lexemes: Sequence[Lexeme], *kinds: Kind) -> tuple[list[list[Lexeme]], list[Lexeme]]:

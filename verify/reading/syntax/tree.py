@@ -25,8 +25,9 @@ its `Name` and a digit for its `Number`:
     x_1 + \cdots + x_n          Sum(x_1, Mark("dots"), x_n)
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from verify.reading.document import Formula, Span
@@ -36,7 +37,7 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class Node:
-    __slots__ = ("__dict__", "_children", "_hash", "_tidy")  # caches, kept apart from the fields
+    __slots__ = ("__dict__", "_children", "_descendants", "_hash", "_tidy")  # caches, kept apart from the fields
     span: Span = field(compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, object]:
@@ -336,20 +337,30 @@ for _kind in Node.__subclasses__():
     _kind.__hash__ = remembered("_hash", _kind.__hash__)  # type: ignore[assignment, method-assign]
 
 # The nodes directly under a node.
-children = remembered("_children", lambda node: tuple(_nodes_in(tuple(vars(node).values()))))
+children = remembered("_children", lambda node: _nodes_in(vars(node).values()))
 
 
-def _nodes_in(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _nodes_in(item)
+def _nodes_in(values: Iterable[object]) -> tuple[Node, ...]:
+    found: list[Node] = []
+    for value in values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif type(value) is tuple:
+            found += _nodes_in(value)
+    return tuple(found)
 
 
 def walk(node: Node) -> Iterator[Node]:
     """A node and all that is under it, parents first."""
-    pending = [node]
+    return chain((node,), _descendants(node))
+
+
+def _gathered(node: Node) -> tuple[Node, ...]:
+    found, pending = [], list(children(node)[::-1])
     while pending:
-        yield (current := pending.pop())
-        pending.extend(reversed(children(current)))
+        found.append(current := pending.pop())
+        pending += children(current)[::-1]
+    return tuple(found)
+
+
+_descendants = remembered("_descendants", _gathered)
