@@ -79,7 +79,7 @@ def test_right_and_wrong(verdicts, name):
     [
         r"\log(1 + t) \approx t",
         r"\frac{1}{3} + t = 0.33 + t",
-        r"\int_0^1 t \, dt = 2",
+        r"\int_0^1 \log t \, dt = 2",
         r"t + \unknown{t} = 2t",
         r"\sum_{i=1}^n \left( t_i - \sum_{i=1}^n t_i \right) = n",
     ],

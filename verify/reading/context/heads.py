@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from verify.reading.context.state import Context
-from verify.reading.notation.names import Form
+from verify.reading.notation.names import Form, Key
 from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, is_dots, listed
 from verify.reading.syntax.tree import Chain, Group, Items, Node, Product, Root, Script
 
@@ -63,4 +63,5 @@ def _is_function(context: Context, primed: Form) -> bool:
     """f′(x) is no new name where f is a function."""
     name = primed.ident.plain._replace(label=primed.ident.label.rstrip("'"))
     defined = any(d.parameters is not None for d in context.definitions.get(name, ()))
+    defined |= context.usage.has(Key(name)) and name not in context.valued
     return defined or context.specials.get(name) in ("function", "sigmoid") or name.letter in ("f", "g", "h", r"\sigma")

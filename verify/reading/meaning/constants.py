@@ -7,7 +7,7 @@ from verify.reading.meaning.positions import form_kind, position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.kinds import Kind
-from verify.reading.notation.names import Form, Key
+from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import name
 from verify.reading.syntax.tree import Name, Number, walk
 
@@ -16,6 +16,8 @@ def constant(scope: Scope, form: Form) -> Term | None:
     ident, special = form.ident, scope.context.specials.get(form.ident.plain)
     if ident.letter == r"\infty":
         raise UnsupportedError("infinity is not a value")
+    if ident.plain == Ident(r"\iota") and not form.positions and scope.choices.either("iota", True, "ι is all ones"):
+        return _filled(scope, form, "ones")
     if special in ("identity", "ones") or ident.letter in ("0", "1", r"\mathbb{1}"):
         return _filled(scope, form, "identity" if special == "identity" else "zeros" if ident.letter == "0" else "ones")
     if ident.accents or (scope.context.declared(form.key) is not None and special != "unit"):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from derivations.terms import Term, named
 from verify import limits
-from verify.reading.context.state import Definition
+from verify.reading.context.state import FRESH, Definition
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.recurrences import unrolls
 from verify.reading.meaning.scope import Scope
@@ -77,12 +77,14 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
 
 
 def _is_unrelated(scope: Scope, definition: Definition) -> bool:
-    """A plain letter, defined long ago in terms that the link has nothing to do with."""
+    """A plain letter that has long been out of use, or was defined in terms that the link has nothing to do with."""
     context, ident = scope.context, definition.form.ident
     if context.is_fresh(definition) or definition.parameters or ident.is_decorated or ident.is_word:
         return False
     if any(map(is_dots, walk(definition.bodies[0]))):
         return False
+    if definition.section != context.section and context.displays - definition.made > 2 * FRESH:
+        return True
     letters = {name.letter for name in context.names(*scope.written)} - {ident.letter}
     return not letters & {name.letter for name in context.names(definition.bodies[0])}
 

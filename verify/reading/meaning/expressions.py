@@ -28,7 +28,7 @@ from verify.reading.meaning.names import named_value
 from verify.reading.meaning.norms import bars, normed, raised_norm, weighted
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import limit, reaching, series
+from verify.reading.meaning.series import Limits, contracted, limit, over, reaching, series
 from verify.reading.meaning.sets import cardinality, is_set
 from verify.reading.notation.kinds import is_frobenius
 from verify.reading.notation.names import Form, Ident, indicated_by
@@ -129,6 +129,8 @@ def script(scope: Scope, node: Script) -> Term:
         return factorial_of(scope, node.base if node.sub is None else replace(node, sup=None))
     if form is None:
         return _scripted(scope, node)
+    if len(form.sub) == 2 and form.sub[0] == form.sub[1] and (letter := contracted(scope, form.sub)) is not None:
+        return over(scope, "sum", letter, Limits(), lambda: scope.value(node))
     if operation is None:
         return _name_or_power(scope, node, form)
     if form == Form(Ident("e")) and not _is_transposition(operation) and _is_euler(scope, form, operation):

@@ -15,18 +15,18 @@ from verify.reading.meaning.differentials import differential, is_differential
 from verify.reading.meaning.expressions import divided, raised, with_scripts
 from verify.reading.meaning.regrouping import note_doubts, regrouped
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import Limits, dotted, mentions, over
+from verify.reading.meaning.series import Limits, contracted, dotted, over
 from verify.reading.notation.dots import run
 from verify.reading.notation.kinds import Sign
 from verify.reading.notation.rewriting import ONE, is_dots, product
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Chain, Derivative, Group, Mark, Name, Node, Product, Script, Sum, walk
+from verify.reading.syntax.tree import Chain, Derivative, Group, Mark, Node, Product, Script, Sum
 
 _ENTRYWISE = {"odot": "hadamard", "circ": "hadamard", "oslash": "div"}
 
 
 def multiplied(scope: Scope, node: Product) -> Term:
-    if (letter := _repeated_index(scope, node)) is not None:
+    if (letter := contracted(scope, node.factors)) is not None:
         return over(scope, "sum", letter, Limits(), lambda: scope.value(node))
     if any(map(is_dots, node.factors)):
         pattern = run(node.factors)
@@ -47,18 +47,6 @@ def multiplied(scope: Scope, node: Product) -> Term:
         else:
             result = _joined(scope, operator, result, algebra.chained(scope, factors, sloppy=sloppy))
     return result
-
-
-def _repeated_index(scope: Scope, node: Product) -> Name | None:
-    """An index that Einstein's convention sums over."""
-    if "einstein" not in scope.context.conventions:
-        return None
-    letters = [part for factor in node.factors for part in dict.fromkeys(walk(factor)) if scope.alphabet.is_index(part)]
-    for letter in letters:
-        free = isinstance(letter, Name) and letter.text not in scope.indices and letter.text not in scope.free_indices
-        if free and isinstance(letter, Name) and sum(mentions(factor, letter) for factor in node.factors) > 1:
-            return letter if scope.choices.either("einstein", True, "a repeated index is summed over") else None
-    return None
 
 
 def _divides_all(scope: Scope, node: Product, factors: Sequence[Term]) -> bool:

@@ -8,7 +8,7 @@ from itertools import count
 from derivations.terms import ShapeError, Term, as_size, size
 from verify import limits
 from verify.reading.context.state import Context, Definition, Hypothesis
-from verify.reading.meaning import calculus, conditions, expressions, functions, matrices, products, series
+from verify.reading.meaning import calculus, conditions, expressions, functions, integrals, matrices, products, series
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
 from verify.reading.meaning.hypotheses import conventional, moments, relevant
 from verify.reading.meaning.properties import of_functions
@@ -29,9 +29,13 @@ _SIZES = (*_COUNTS, "d", "D", "p", "k", "K")
 def _operator(scope: Scope, node: tree.Operator) -> Term:
     if node.name in ("nabla", "partial"):
         return calculus.nabla(scope, node)
+    if node.name == "int":
+        return integrals.integral(scope, node)
+    if integrals.is_endless(node):
+        return integrals.geometric(scope, node)
     if node.name in ("sum", "prod", "min", "max"):
         return series.operator(scope, node)
-    what = {"int": "integrals", "lim": "limits"}.get(node.name, f"{node.name} inside an expression")
+    what = "limits" if node.name == "lim" else f"{node.name} inside an expression"
     raise UnsupportedError(f"{what} cannot be checked")
 
 

@@ -22,6 +22,7 @@ from verify.reading.notation.rewriting import (
     is_dots,
     listed,
     name,
+    parts,
     product,
     replaced,
 )
@@ -99,6 +100,9 @@ def _reach(scope: Scope, operator: Operator | Derivative, terms: Sequence[Node],
         alone = at == 0 and not any(map(_last_operator, terms[1:]))
         past = Option(True, "the derivative reaches past the sign after it", 1.5)
         return last if alone and scope.choices.choose(question, [Option(False), past]) else at
+    if operator.name == "int":  # as far as its dx
+        ends = (k for k in range(at, len(terms)) if name("d") in parts(terms[k]))
+        return next(ends, last)
     if operator.name not in ("sum", "prod"):
         return last
     past = Option(True, "the sum reaches past the sign after it", 2, Trust.NEVER)
@@ -334,3 +338,15 @@ def series(scope: Scope, node: Sum) -> Term:
     signs = (*node.signs[: first + 1], *node.signs[len(node.signs) - count :])
     signed = [value if sign == "+" else -value for sign, value in zip(signs, values, strict=True)]
     return reduce(lambda left, right: algebra.plus(scope, left, right), signed)
+
+
+def contracted(scope: Scope, factors: Sequence[Node]) -> Name | None:
+    """An index that Einstein's convention sums over."""
+    if "einstein" not in scope.context.conventions:
+        return None
+    letters = [part for factor in factors for part in dict.fromkeys(walk(factor)) if scope.alphabet.is_index(part)]
+    for letter in letters:
+        free = isinstance(letter, Name) and letter.text not in scope.indices and letter.text not in scope.free_indices
+        if free and isinstance(letter, Name) and sum(mentions(factor, letter) for factor in factors) > 1:
+            return letter if scope.choices.either("einstein", True, "a repeated index is summed over") else None
+    return None

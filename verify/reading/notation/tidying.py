@@ -1,6 +1,5 @@
 """One tree for the several ways of writing one thing."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from operator import is_
@@ -63,7 +62,12 @@ def _tidy(node: Node) -> Node:
     return _tidy_script(node) if isinstance(node, Script) else node
 
 
-tidy: Callable[[Node], Node] = remembered("_tidy", _tidy)
+# None where nothing changes: a node that held itself would be freed only by the collector.
+_tidied = remembered("_tidy", lambda node: (None if (found := _tidy(node)) is node else found,))
+
+
+def tidy(node: Node) -> Node:
+    return _tidied(node)[0] or node
 
 
 def _tidy_binder(node: Operator) -> Node:
