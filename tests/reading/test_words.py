@@ -119,6 +119,21 @@ def last_setting(text):
         r"$$E[(Bz)(Bz)^T] = «¦2»BCB^T.$$",
         r"Let $A$ have independent columns. Then $$A^+ A x + x = «2¦3»x.$$",
         r"Two classes share the covariance matrix $C$. Then $$\nabla_x x^TCx = «2¦3»Cx.$$",
+        r"The returns $R_1$ and $R_2$ are uncorrelated, with variances $a$ and $b$. Hence "
+        r"$$E[(R_1 - E[R_1])^2] + Var(R_1 + R_2) = 2a «+¦-» b.$$",
+        r"Let $A$ and $B$ be symmetric and skew-symmetric, respectively. Then $$tr(A(B+I)) = «¦2» tr(A).$$",
+        r"$$\nabla_x x^TAx = «2¦3»Ax \quad \text{if } A \text{ is symmetric}$$",
+        r"$$\nabla_x x^TAx = «2¦3»Ax \quad \text{(by symmetry of $A$)}$$",
+        r"By the symmetry of $A$, $$\nabla_x x^TAx = «2¦3»Ax.$$",
+        r"$A$: a symmetric matrix. Then $$\nabla_x x^TAx = «2¦3»Ax.$$",
+        r"$Q$ 是 $n$ 阶正交矩阵，故 $$\|Qx - Qz\|^2 = \|x «-¦+» z\|^2$$",
+        r"Let $L$ be the Cholesky factor of $S$. Then $$x^T S x = «¦2» \|L^Tx\|^2.$$",
+        r"Let $T$ be an unbiased estimator of $t$. Then $$E[(T-t)^2] = «¦2» Var(T).$$",
+        r"The labels $y_i$ are $\pm 1$. Then $$y_s (y_s a + b) = a «+¦-» y_s b.$$",
+        r"The data are assumed centred. Let $X \in \mathbb{R}^{n \times p}$. Then "
+        r"$$\mathbf 1^T (y - X w) = «¦-» \mathbf 1^T y.$$",
+        r"Let $p_i = e^{z_i} / \sum_k e^{z_k}$. Off the diagonal we have "
+        r"$$\frac{\partial p_i}{\partial z_j} = «-¦» p_i p_j.$$",
     ],
 )
 def test_a_step_is_decided_under_what_the_words_say(verdicts, text):
@@ -241,6 +256,15 @@ def test_symmetry_is_not_heard_where_it_was_not_said(verdicts, words):
         r"Let $f(t)=|t|$. If $t \ge 0$, then $f(t)+t=2t$. If not, $$f(t) + t = 2t.$$",
         r"Let $f(t)=|t|$. If $t \ge 0$, then $f(t)+t=2t$, and otherwise $$f(t) + t = 2t.$$",
         r"Let $f(t)=|t|$. If $t \ge 0$, then $f(t)+t=2t$. In the other case $$f(t) + t = 2t.$$",
+        r"Let $X \in \mathbb{R}^{n \times p}$. The data are centred. Then $$X (w + \mathbf 1) = X w.$$",
+        r"Let $W$ be the projection matrix of the layer. Then $$W (W + I) = 2 W.$$",
+        r"Let $X \in \mathbb{R}^{n \times d}$. Each sample is centred. Then $$X^T (w + \mathbf 1) = X^T w.$$",
+        r"Let $x_1, \dots, x_n \in \mathbb{R}^d$. Each $x_i$ is centred. Then $$\sum_{i=1}^n (x_i + c) = nc.$$",
+        r"Let $A$ and $B$ be symmetric and diagonal, respectively. Then $$AB = BA.$$",
+        r"设 $A$ 和 $B$ 分别为对称矩阵和对角矩阵，则 $$AB = BA$$",
+        r"Let $X$ and $Y$ be random variables with mean $a$ and $b$. Then $$E[X+Y] = 2a.$$",
+        r"$$\nabla_x x^TAx = 2Ax \quad \text{if } A \text{ is symmetric}$$ Then $$\nabla_x x^TAx = 2A^Tx.$$",
+        "For centred data all is simple.\n\n" r"Then $$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2.$$",
     ],
 )
 def test_no_more_is_heard_than_was_said(results, text):

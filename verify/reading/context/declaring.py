@@ -149,7 +149,16 @@ def introduce(context: Context, subject: Node) -> None:
         else:
             restricted = any(name in context.names(hypothesis.subject) for hypothesis in context.hypotheses)
             scalars = [d for d in context.definitions.get(name, []) if d.kind is Kind.SCALAR and not d.form.ident.bold]
+            # "The data are centred" may come before the data have a name.
+            early = (
+                [h for h in context.hypotheses if h.property and h.section == context.section] if old is None else []
+            )
             context.forget(name)
+            context.hypotheses += (
+                h for h in early if h not in context.hypotheses and context.names(h.subject) == {name}
+            )
+            if old is not None and name.letter in ("x", "X"):
+                context.conventions.discard("centred")
             context.definitions[name] = scalars if key.ident.bold else []
             context.specials.pop(name, None)
             if restricted and old is not None and old.section == context.section:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.reading.context import supposing
+from verify.reading.context.construing import eigenvectors
 from verify.reading.context.declaring import attribute, declare, introduce, is_kind, members, names_in, space, take
 from verify.reading.context.referring import note_names, referents, topic_of
 from verify.reading.context.state import Context, Hypothesis, Life, where
@@ -36,6 +37,7 @@ _CONFINING = (
     "parallel",
     "of equal length",
 )
+_MOMENTS = ("with mean", "with variance", "white noise")
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _GLOSSED = ("centred", "standardised", "whitened", "two-valued", "stochastic")  # words with more than one sense
 # What is often said of an expression because it follows from how that is made.
@@ -78,7 +80,7 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
     owners = [
         node for at, (place, node) in enumerate(nodes.items()) if not at or sentence.text[:place].endswith(" of ")
     ]
-    said = list(supposing.eigenvectors(context, list(remarks(sentence)), owners))
+    said = list(eigenvectors(context, list(remarks(sentence)), owners))
     _introduce(context, said, formulas, settings)
     said += note_names(context, sentence, nodes)
     said += _perpendiculars(context, {place: each for place, each in formulas.items() if not settings[place].denied})
@@ -87,7 +89,7 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
     for remark in sorted(said, key=lambda each: (not is_kind(each.attribute), each.attribute.startswith("with "))):
         told = "an earlier sentence" if remark.place is None else where(formulas[remark.place].formula)
         supposed = remark.place is not None and settings[remark.place].cue in _SUPPOSING
-        if remark.attribute in ("with mean", "with variance") and cues.CHANCE.search(sentence.text):
+        if remark.attribute in _MOMENTS and cues.CHANCE.search(sentence.text):
             _take(context, replace(remark, attribute="random"), supposed, told)
         if _is_glossed(remark, sentence, settings):
             remark = replace(remark, attribute="described")

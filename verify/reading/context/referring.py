@@ -6,12 +6,14 @@ from verify.reading.context.declaring import members, names_in
 from verify.reading.context.state import Context
 from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, listed, name
+from verify.reading.notation.tidying import tidy
+from verify.reading.prose import cues
 from verify.reading.prose.clauses import hearing
 from verify.reading.prose.phrases import PRONOUNS
 from verify.reading.prose.remarks import Remark, together
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.words import INLINE
-from verify.reading.syntax.tree import Group, Node, Script
+from verify.reading.syntax.tree import Accent, Group, Node, Script, walk
 
 FEATURES = ("feature", "predictor", "regressor", "covariate", "特征", "自变量")
 DATA = (
@@ -82,9 +84,18 @@ def note_names(context: Context, sentence: Sentence, nodes: Mapping[int, Node]) 
             context.nouns[words.rpartition(" ")[2]] = subject = together([nodes[place] for place in named])
             if fitting and words in _OF_LEAST_SQUARES:
                 yield Remark(subject, _OF_LEAST_SQUARES[words], named[0])
+    if fitting and cues.FITTED.search(sentence.text):
+        yield from (Remark(node, "the estimate", None) for node in _hatted(context, sentence))
     items = (item for place, node in nodes.items() if sentence.plain[place] == INLINE for item in members(node))
     if families := [item for item in items if is_family(context, item)]:
         context.family = families[0] if len(context.names(*families)) == 1 else None
+
+
+def _hatted(context: Context, sentence: Sentence) -> set[Node]:
+    """In "the OLS residuals are y − Xβ̂", β̂ is the estimate."""
+    parts = (part for parsed in sentence.formulas for each in parsed.statements for part in walk(tidy(each)))
+    hats = {part for part in parts if isinstance(part, Accent) and part.kind == "hat"}
+    return {hat for hat in hats if getattr(hat.body, "text", "") in (r"\beta", r"\theta", "w")}
 
 
 def topic_of(context: Context, sentence: Sentence, nodes: Mapping[int, Node]) -> Node | None:

@@ -1,21 +1,37 @@
 """The hypotheses of a reading: what the context says about the symbols that the link uses."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from derivations.terms import TRUE, ShapeError, Term, as_size, definite, eq, forall, from_size
+from verify.reading.context.construing import meaning_of
 from verify.reading.context.declaring import space
 from verify.reading.context.state import Hypothesis
 from verify.reading.meaning import algebra
-from verify.reading.meaning.attributes import PROPERTIES, Subject
+from verify.reading.meaning.attributes import PROPERTIES
 from verify.reading.meaning.choices import MisfitError, ReadingError
 from verify.reading.meaning.conditions import condition
 from verify.reading.meaning.moments import MOMENTS, degree
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.sizes import ONE
+from verify.reading.meaning.subjects import Subject
 from verify.reading.notation.functions import CONVEXITY, is_about_function
 from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import is_dots, listed
-from verify.reading.syntax.tree import Chain, Group, Name, Node
+from verify.reading.prose.remarks import Remark
+from verify.reading.syntax.tree import Chain, Group, Name, Node, Text
+
+_OF_EACH = (
+    "binary",
+    "signs",
+    "two-valued",
+    "between 0 and 1",
+    "positive",
+    "non-negative",
+    "non-zero",
+    "of unit length",
+)
 
 
 def used_names(scope: Scope) -> set[Ident]:
@@ -33,6 +49,7 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
         scope.unsure.append(f"it is not clear what the text calls {scope.context.adrift}")
     used, free = used_names(scope), set(scope.free_indices.values())
     for hypothesis in sorted(hypotheses, key=lambda each: not each.property.startswith("the ")):
+        yield from _of_members(scope, hypothesis)
         if not _bears(scope, hypothesis, used):
             continue
         names = scope.context.names(hypothesis.subject)
@@ -48,6 +65,17 @@ def relevant(scope: Scope, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
                 scope.unsure.append(
                     f"a hypothesis on {', '.join(sorted(name.latex for name in names))} could not be read"
                 )
+
+
+def _of_members(scope: Scope, hypothesis: Hypothesis) -> Iterator[Term]:
+    """What is said of each yᵢ is said of a y₁ or a yₛ that stands by itself."""
+    family = scope.alphabet.form(hypothesis.subject) if hypothesis.property in _OF_EACH else None
+    for (form, _), value in list(scope.symbols.items()) if family and family.key.is_family else ():
+        assert family is not None
+        marked = bool(form.positions) or re.fullmatch(r"_\{[a-z]\}", form.ident.label)
+        if marked and form.ident._replace(label="") == family.ident.plain and not hypothesis.part:
+            with suppress(ReadingError, ShapeError):
+                yield PROPERTIES[hypothesis.property](Subject(scope, hypothesis, value))
 
 
 def _is_collective(hypothesis: Hypothesis) -> bool:
@@ -113,6 +141,9 @@ def qualifying(scope: Scope, conditions: Iterable[Node]) -> list[Term]:
     for node in conditions:
         if not isinstance(node, Chain) or space(node.sides[-1]) is not None:
             continue
+        if isinstance(word := node.sides[-1], Text):
+            found += _aside(scope, node.sides[0], word.text)
+            continue
         members = listed(node.sides[-1].body if isinstance(node.sides[-1], Group) else node.sides[-1])
         try:
             if any(map(is_dots, members)):
@@ -121,6 +152,15 @@ def qualifying(scope: Scope, conditions: Iterable[Node]) -> list[Term]:
                 found.append(condition(scope, node))
         except ReadingError:
             scope.unsure.append("a condition beside it could not be read")
+    return found
+
+
+def _aside(scope: Scope, subject: Node, word: str) -> list[Term]:
+    """A property that is given in words inside the formula."""
+    said = meaning_of(scope.context, Remark(subject, word, None), subject)
+    found = list(relevant(scope, [each for each in said if each.property in PROPERTIES]))
+    if len(found) < max(len(said), 1):
+        scope.unsure.append("a condition beside it could not be read")
     return found
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from derivations.terms import Term, all_of, as_term, covariance, eq, expect, filled, ne
 from verify.reading.meaning import algebra
-from verify.reading.meaning.attributes import Property, Subject
 from verify.reading.meaning.choices import UnsupportedError
+from verify.reading.meaning.subjects import Property, Subject
 from verify.reading.syntax.tree import Node
 
 _LINEAR = ("add", "neg", "sum", "named", "entry", "transpose", "row", "column", "trace")

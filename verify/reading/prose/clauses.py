@@ -3,6 +3,7 @@
 An attribute whose owner is in any doubt is not heard. It is then unread, like a word that is in no table.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -53,14 +54,15 @@ def _subjects_of(phrase: Phrase, following: Phrase) -> list[Subject]:
     if Tag.OR in (phrase.link, following.link):
         return []
     some = phrase.says(*SOME) or phrase.having(Tag.ORDINAL)
-    found = [Subject(tuple(phrase.places), "some" if some else "")] if phrase.places else []
+    each = "each" if phrase.says("each", "every", "每", "每个", "每一个") or phrase.part in ("rows", "columns") else ""
+    found = [Subject(tuple(phrase.places), "some" if some else each)] if phrase.places else []
     if phrase.owners and phrase.part:
         return [*found, Subject(tuple(phrase.owners), phrase.part)]
     if phrase.part and following.link is Tag.OF and following.having(Tag.NAME):
         return [Subject((), phrase.part, following.noun)]
     qualified = phrase.owners or phrase.having(Tag.TERM, Tag.ORDINAL, Tag.PART) or any(map(is_quality, phrase.words))
     strange = any(word.tag is Tag.UNKNOWN for word in phrase.words[:-1])
-    return found or ([Subject(noun=phrase.noun)] if phrase.noun and not (qualified or strange) else [])
+    return found or ([Subject((), each, phrase.noun)] if phrase.noun and not (qualified or strange) else [])
 
 
 def _lists_entries(before: Phrase, phrase: Phrase) -> bool:
@@ -165,6 +167,10 @@ class _Reader:
         definite = phrase.link is Tag.AND and self.verb is Tag.STOP and phrase.having(Tag.THE)
         if phrase.link is Tag.AND and self.waiting and governed and phrase.places:
             self.object(phrase)  # "the product of A and B"
+        elif phrase.link is Tag.AND and self.waiting and self._is_second_subject(phrase):
+            first, mentioned = self.subjects, self.mentioned
+            self.begin(phrase)
+            self.subjects, self.mentioned = [*first, *self.subjects], [*mentioned, *self.mentioned]
         elif phrase.places or phrase.owners or definite or self._is_new(phrase):
             self.begin(phrase)
         elif self.verb is Tag.HAVE and (phrase.part or phrase.says(*HAD)):
@@ -193,6 +199,11 @@ class _Reader:
         else:
             self._give(phrase, self.nearest if not before.places else [])
 
+    def _is_second_subject(self, phrase: Phrase) -> bool:
+        """ "Both y and the columns of X", "the features and the response"."""
+        nouns = not (phrase.places or phrase.owners) and any(subject.noun for subject in self.subjects)
+        return self.before.link in OPENERS and (nouns or self.before.says("both"))
+
     def _is_new(self, phrase: Phrase) -> bool:
         verb_follows = self.following.link in (*_VERBS, Tag.SYMBOL) and not self.following.unsure
         return phrase.is_nominal and (verb_follows or not self.subjects)
@@ -219,7 +230,7 @@ class _Reader:
         heard = any(word in self.understood and word.text in NOUNS for word in phrase.words)
         if (phrase.having(Tag.TERM) and not heard) or any(map(self.is_unread, phrase.words)):
             self.hearing.described.update(subject.places)
-        if phrase.having(*NOMINAL) and subject.places and not subject.part:
+        if phrase.having(*NOMINAL) and subject.places and subject.part in ("", "each"):
             self.hearing.called.append((" ".join(word.text for word in phrase.having(*NOMINAL)), subject.places))
 
     def _be(self, phrase: Phrase) -> None:
@@ -295,11 +306,29 @@ def _within(text: str, said: Said) -> Iterator[Said]:
             yield Said(Subject((end - 1,)), word, said.mood)
 
 
+def _deal_out(heard: Hearing, joints: Sequence[int]) -> None:
+    """ "A and B are symmetric and diagonal, respectively"."""
+    dealt = [said for said in heard.said if len(said.subject.places) > 1 and len(said.attribute.details) < 2]
+    dealt = [said for said in dealt if said.attribute.start > said.subject.places[-1]]
+    heard.said = [said for said in heard.said if said not in dealt]
+    for subject in dict.fromkeys(said.subject for said in dealt):
+        ours = {said: bisect(joints, said.attribute.start) for said in dealt if said.subject == subject}
+        shares = sorted(set(ours.values()))
+        if len(shares) == len(subject.places):
+            owners = dict(zip(shares, subject.places, strict=True))
+            heard.said += (said._replace(subject=subject._replace(places=(owners[at],))) for said, at in ours.items())
+        else:
+            heard.said += (said for said in ours if len(shares) == 1 and said.attribute.text in KINDS)
+            heard.described.update(subject.places)
+
+
 @lru_cache(maxsize=1 << 10)
 def hearing(text: str) -> Hearing:
     found, reader = tokens(text), _Reader(text)
     reader.read(phrases(found))
     heard = reader.hearing
+    if any(token.text in ("respectively", "分别") for token in found):
+        _deal_out(heard, [token.start for token in found if token.tag in (Tag.AND, Tag.COMMA)])
     heard.said += [inner for said in heard.said for inner in _within(text, said)]
     for token in filter(reader.is_unread, found):
         heard.described.update(end - 1 for _, end in token.details)

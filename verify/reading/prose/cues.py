@@ -213,6 +213,7 @@ OTHERWISE = Words(
     r"^\W*(?:否则|反之|不然|其[他余]情[况形])",
 )
 CHANCE = Words(r"drawn|sampled|distribut\w+|gaussians?|normal(?:ly)?|random\w*|noise", "服从|分布|随机|高斯|采样|噪声")
+FITTED = Words(r"(?:ols|least[- ]squares) (?:residuals?|fitted values?)", "最小二乘的?(?:残差|拟合值)")
 GLOSSING = Words(r"i\.e|that is|meaning|in the sense", "即|也就是")
 ALSO = Words(r"also|moreover|further\w*|in addition|additionally|besides|too|as well", "还|又|进一步|同时|再")
 CONDITIONAL = Words(r"if|when(?:ever)?|case|provided", "若|如果|当(?!然|前)")

@@ -1,17 +1,19 @@
 """Whether the text stands behind a formula, or quotes it in order to deny it or to ask about it."""
 
 import re
+from collections.abc import Iterator
 
 from verify.reading.prose import cues
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.words import DISPLAY, INLINE, Words
 
-_REACH = 600
+_REACH, _NEAR = 600, 70  # letters of the neighbouring sentences
+_PREDICATE = 4  # words after a formula in which it may still be the subject
 _COUNTEREXAMPLE = re.compile(r"\s*(?:Counterexample|反例)(?:[:：]|[.。]\s*$)")
 # What makes a clause negative or unreal, and the negations that leave its formula asserted.
 _NEGATIVE = Words(
-    r"not|\w+n't|cannot|never|nor|no longer|would|were it|only (?:for|if|when|in)|rarely|seldom|hardly|unless|why"
-    r"|(?<!initial )guess\w*|miss(?:es|ing)",
+    r"not|\w+n't|cannot|never|nor|no longer|would|were it|only (?:for|if|when|in)|rarely|seldom|hardly|unless"
+    r"|miss(?:es|ing)",
     "不|没有|沒有|未|勿|别|並非|并非|无法|难道|只有|猜",
 )
 _HARMLESS = Words(
@@ -19,7 +21,7 @@ _HARMLESS = Words(
     r"|hard"
     r"|difficult|necessar|only|surpris|one|all|contribut|enter|occur|vary|negative|exceed|increas|decreas|assum|zero"
     r"|vanish)\w*"
-    r"|would like|(?:is|that's|explains) why",
+    r"|would like",
     "不(?:难|妨|等式|变|依赖|含|包含|影响|需要?|仅|同|断|失一般性|相关|为|小于|大于|超过|过|必|要求|动点)|未知|分别"
     "|类别|特别|判别|区别|差别|识别",
 )
@@ -61,14 +63,20 @@ def is_denied(sentence: Sentence, place: int, lead: str, trail: str) -> bool:
 
 def is_questioned(sentence: Sentence, lead: str, trail: str) -> bool:
     """The formula stands in a negative or unreal clause, or beside a verdict. Both are without what was understood."""
-    neighbours = [text for text in (*sentence.earlier[-1:], *sentence.later[:1]) if DISPLAY not in text]
-    if re.search(r"[✗✘❌]|[?？]\W*$", sentence.text) or any(
-        _VERDICTS.search(text) for text in (lead, trail, *neighbours)
-    ):
+    earlier = [text[-_NEAR:] for text in sentence.earlier[-1:] if DISPLAY not in text]
+    later = [text[:_NEAR] for text in sentence.later[:1] if DISPLAY not in text]
+    if re.search(r"[✗✘❌]|[?？]\W*$", sentence.text) or any(map(_VERDICTS.search, (lead, trail, *earlier, *later))):
         return True
+    return any(_NEGATIVE.search(_HARMLESS.without(clause)) for clause in _own_clauses(lead, trail))
+
+
+def _own_clauses(lead: str, trail: str) -> Iterator[str]:
+    """The words of which the formula is the object or the subject, and any "but" that follows."""
     start = max((found.end() for found in _CLAUSE.finditer(lead)), default=0)
     own = re.split(r"[,;]\s(?=\W*\w)", lead[start:])[-1]
-    contrast = _CONTRAST.search(trail)
-    clauses = [text for text in (own, re.split(r"(?<=\w)[,;，；]", trail)[0]) if not _ASIDE.search(text)]
-    clauses += [trail[contrast.end() :]] if contrast else []
-    return any(_NEGATIVE.search(_HARMLESS.without(clause)) for clause in clauses)
+    if not _ASIDE.search(own) and not own.rstrip().endswith(":"):
+        yield own
+    if not _ASIDE.search(trail):
+        yield " ".join(re.split(r"(?<=\w)[,;，；]", trail)[0].split()[:_PREDICATE])
+    if contrast := _CONTRAST.search(trail):
+        yield trail[contrast.end() :]

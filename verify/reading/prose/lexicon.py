@@ -10,6 +10,8 @@ from verify.reading.prose.words import Words
 _ENDS = r"(?![\d/]|\.\d| (?:half|minus|plus|over))"
 _ZERO, _ONE = f"(?:zero|0){_ENDS}", f"(?:one|unity|1){_ENDS}"
 _VALUED = rf" (?:(?:is|equal to|equals) (@)|(?:(?:is|equal to|equals|of) )?(zero|one|[01]){_ENDS})"
+_BOTH = r"(@|[01](?= and))(?: and (@|[01])(?=[,.;]| (?:and|resp)|$))?"
+_BY = "(?:(?<=by )|(?<=by the )|(?<=using )|(?<=using the )|(?<=from the )|(?<=use the )|(?<=used the )|(?<=uses the ))"
 _HAVING = (
     "(?:(?<=with )|(?<=has )|(?<=have )|(?<=having )|(?<=and )|(?<=of )|(?<=, ))"
     "(?:(?:an?|common|constant|known|unknown|finite) )*"
@@ -31,7 +33,7 @@ _符号 = "((?:实?对称)?(?:矩阵|方阵|向量|随机变量)?@)"
 
 # What a symbol is, where that says no more than its shape.
 KINDS = {
-    "shape": Words(r"(~)|(@) ?-?by-? ?(@)|(@) rows and (@) columns", "(@)行(@)列"),
+    "shape": Words(r"(~)|(@) ?-?by-? ?(@)|(@) rows and (@) columns", "(@)行(@)列|((@))阶(?=.{0,7}阵)"),
     "length": Words(
         r"(@) ?-? ?dim(?:ensional)?|(@)(?=-vector)|(?<=of )(?:length|size|dimension) (@)",
         "(@)[维維]|(?:长度|维数|维度)为(@)",
@@ -63,8 +65,15 @@ NOUNS = {
     "unit": Words(r"(?:standard|canonical) (?:basis|unit)(?: vectors?)?", "标准基向量"),
     "sigmoid": Words(r"(?:logistic )?sigmoid(?: function)?|logistic function"),
     "a covariance matrix": Words(
-        r"(?<!cross )covariance matri(?:x|ces)|gram matri(?:x|ces)|kernel matri(?:x|ces)", "(?<!互)协方差矩?阵|核矩阵"
+        r"(?<!cross )covariance matri(?:x|ces)(?! (?:between|of @ and))|gram matri(?:x|ces)|kernel matri(?:x|ces)"
+        r"|correlation matri(?:x|ces)|(?<!cross )covariances?(?! (?:between|of @ and|matri|function))",
+        "(?<!互)协方差(?:矩?阵)?|核矩阵|相关系数矩阵",
     ),
+    "a Hessian": Words(r"hessian(?: matrix)?(?! vector| product)", "(?:海森|黑塞|hessian)矩阵"),
+    "white noise": Words(r"white (?:gaussian )?noise", "白噪声"),
+    "unbiased for": Words(rf"unbiased (?:estimat(?:e|or) (?:of|for)|for) {_SYMBOL}", f"{_符号}的无偏估计量?"),
+    "the Cholesky factor": Words(rf"(?:lower )?(?:triangular )?cholesky factor of {_SYMBOL}"),
+    "the square root": Words(rf"matrix square root of {_SYMBOL}"),
     "a precision matrix": Words(r"precision matri(?:x|ces)", "精度矩阵"),
     "a rotation": Words(r"rotation(?: matri(?:x|ces))?(?! angle| invar| of| by)", "旋转矩阵"),
     "a permutation": Words(r"permutation matri(?:x|ces)", "置换矩?阵|排列矩阵"),
@@ -117,6 +126,7 @@ NOUNS = {
     ),
     "a probability vector": Words(
         r"convex (?:weights|coefficients)|mix(?:ing|ture) (?:weights|proportions|coefficients)"
+        r"|distribution over(?= (?:the )?(?:@ )?(?:classes|labels|outcomes|states|actions|words))"
         r"|probability (?:vectors?|distributions?)|vector of (?:class )?probabilities"
         r"|(?:(?:lies?|lying) )?(?:in|on) the (?:probability |unit |standard )?simplex",
         "概率向量|概率分布|混合(?:系数|权重)",
@@ -125,7 +135,10 @@ NOUNS = {
 
 # What may be said of a symbol, of its rows, columns or entries, or of several symbols together.
 QUALITIES = {
-    "symmetric": Words(r"symmetric|self adjoint", "对称(?!性)|對稱"),
+    "symmetric": Words(
+        rf"symmetric|self adjoint|{_BY}symmetry of|adjacency(?= matrix of an undirected)",
+        "对称(?!性)|對稱|(?<=@的)对称性",
+    ),
     "skew-symmetric": Words(r"(?:skew|anti) ?symmetric", "[反斜]对称"),
     "positive semidefinite": Words(r"positive semi ?definite|non ?negative definite|psd", "半正定|非负定"),
     "negative semidefinite": Words(r"negative semi ?definite", "半负定"),
@@ -136,7 +149,7 @@ QUALITIES = {
     "of full row rank": Words(r"full row rank", "行满秩"),
     "of full rank": Words(r"full rank", "满秩"),
     "linearly independent": Words(r"linearly independent", "线性无关|线性独立"),
-    "idempotent": Words(r"idempotent", "幂等"),
+    "idempotent": Words(rf"idempotent|{_BY}idempoten(?:ce|cy) of", "幂等性?"),
     "involutory": Words(r"involut(?:ory|ive)|its own inverse|an involution", "对合"),
     "normal": Words(r"normal(?= matri)", "正规(?=矩?阵)"),
     "traceless": Words(rf"trace ?(?:less|free)|zero trace|trace {_ZERO}", "迹为[0零]"),
@@ -167,10 +180,14 @@ QUALITIES = {
         "|第[一1]列(?:元素)?[全均都恒][为是]1",
     ),
     "orthonormal": Words(
-        r"(?:(?:forms?|forming) an )?orthonormal(?: (?:basis|set|system|family))?",
+        r"(?:(?:forms?|forming) an )?orthonormal(?: (?:basis|set|system|family))?|column orthonormal"
+        f"|{_BY}orthonormality of",
         "(?:标准|单位|规范)正交[基组]?|列正交",
     ),
-    "orthogonal": Words(r"orthogonal(?! (?:proj|comp))|perpendicular", "正交(?!投影|补|化|分解|性)|垂直"),
+    "orthogonal": Words(
+        rf"orthogonal(?! (?:proj|comp))|perpendicular|{_BY}orthogonality of",
+        "正交(?!投影|补|化|分解|性)|垂直|(?<=@的)正交性",
+    ),
     "mutually orthogonal": Words(
         r"(?:mutually|pairwise) (?:orthogonal|perpendicular)|(?:orthogonal|perpendicular) to (?:each other|one another)"
         r"|at right angles(?! to)",
@@ -208,7 +225,11 @@ QUALITIES = {
         rf"(?:sum(?:s|ming)?|add(?:s|ing)?) (?:up )?to {_ZERO}",
         r"(?:之|总|的|加|求)?和[均都]?(?:为|是|等于)[0零](?!\.?\d)",
     ),
-    "centred": Words(r"(?:mean )?cent(?:er|r)ed|de ?meaned", "中心化|去均值化?|零均值化"),
+    "centred": Words(
+        r"(?:mean )?cent(?:er|r)ed|de ?meaned|(?:had )?(?:its|their|the) (?:sample )?means? (?:removed|subtracted)"
+        r"|zero (?:sample|empirical) mean|sample mean (?:zero|0)(?![./]?\d)",
+        "去?中心化|去均值化?|零均值化",
+    ),
     "standardised": Words(r"standardi[sz]ed(?: to(?: have)?(?= (?:zero mean|mean)))?|z scored", "标准化"),
     "whitened": Words(r"whitened|sphered", "白化"),
     "one-hot": Words(r"one hot(?: (?:en)?cod(?:ed|ings?))?", "独热(?:编码)?|one ?hot ?(?:编码)?"),
@@ -240,12 +261,12 @@ QUALITIES = {
     "strictly convex": Words(r"strictly convex", "严格凸"),
     "convex": Words(r"convex(?! (?:set|hull|comb|cone|conj|opt|prob|weight|coeff))", "凸(?=函数)"),
     "with mean": Words(
-        rf"{_HAVING}(?:mean|expectation|expected value)(?: vector)? (@)|mean{_VALUED}|expectation{_VALUED}"
+        rf"{_HAVING}(?:mean|expectation|expected value)s?(?: vectors?)? {_BOTH}|mean{_VALUED}|expectation{_VALUED}"
         r"|(zero) (?:mean|expectation)",
         f"(?:均值|期望){_值}|(零)均值",
     ),
     "with variance": Words(
-        rf"{_HAVING}(?:co)?variance(?: matrix)? (@)|(?:co)?variance(?: matrix)?{_VALUED}|(unit) variance"
+        rf"{_HAVING}(?:co)?variances?(?: matri(?:x|ces))? {_BOTH}|(?:co)?variance(?: matrix)?{_VALUED}|(unit) variance"
         r"|(identity) covariance(?: matrix)?",
         f"(?:方差|协方差(?:矩?阵)?){_值}|(单位)方差",
     ),
@@ -258,7 +279,8 @@ QUALITIES = {
     "standard normal": Words(r"standard (?:normal|gaussian)s?(?: distribution)?", "服从标准正态分布"),
     "uncorrelated": Words(r"(?:mutually |pairwise )?uncorrelated", "(?:两两|互|彼此)?不相关"),
     "independent": Words(
-        r"(?:mutually |pairwise |statistically )?independent(?! variable)", "(?:两两|相互|互相|彼此)?独立"
+        r"(?:mutually |pairwise |statistically )?independent(?! variable)" f"|{_BY}independence of",
+        "(?:两两|相互|互相|彼此)?独立(?:(?<=@的独立)性)?",
     ),
     "iid": Words(r"i\.?i\.?d\.?|independent(?:ly)?(?:,| and)? identically distributed", "独立同分布"),
     "uncorrelated with": Words(rf"uncorrelated with {_SYMBOLS}", f"(?<!@)[与和]{_符号}不相关"),
@@ -269,6 +291,7 @@ ATTRIBUTES = KINDS | NOUNS | QUALITIES
 
 # What a symbol has rather than is.
 HAD = (
+    "centred",
     "shape",
     "length",
     "with mean",
@@ -304,6 +327,8 @@ SLIPPERY = (
 )
 # These restrict nothing, even where it is not clear what they are said of.
 HARMLESS = (
+    "a Hessian",
+    "a covariance matrix",
     "identity",
     "ones",
     "unit",

@@ -14,6 +14,7 @@ OPENERS = (Tag.LET, Tag.THEN, Tag.IF, Tag.SINCE, Tag.DOUBT, Tag.STOP)
 _LONGEST = 24  # words in a phrase; a longer run is cut, which keeps the work linear
 _PARTS = {"row": "rows", "行": "rows", "col": "columns", "列": "columns"}
 _SINGULAR = ("is", "has", "a", "an", "the", "denotes", "represents", "的")
+_ABSTRACT = ("symmetric", "orthogonal", "idempotent", "independent")
 _RELATIVE = ("independent", "uncorrelated", "commuting", "orthogonal", "centred", "standardised")
 _UNSURE = ("can", "may", "could", "might", "usually", "often", "typically", "commonly", "可以", "可能", "通常")
 
@@ -72,12 +73,14 @@ def phrases(found: Sequence[Token]) -> list[Phrase]:
             last.places.append(token.start)
         elif token.tag in (Tag.AND, Tag.COMMA) and _goes_on(last, ahead):
             continue
-        elif _links(token):
+        elif _links(token) and not _is_label(made, token):
             reported = token.text == "that" and not last.places and last.having(Tag.UNKNOWN) and _has_subject(ahead)
             mood = _mood(made[0].mood, last.mood, Tag.DOUBT if reported else token.tag)
             made.append(Phrase(token.tag, mood, unsure=token.tag in (Tag.BE, Tag.HAVE) and _is_unsure(last)))
         elif last.places and token.text == "的" and ahead and ahead[0].text in HAD:
             made.append(Phrase(Tag.HAVE, last.mood))
+        elif last.places and (_is_label(made, token) or (token.text == "的" and ahead and _is_abstract(ahead))):
+            made.append(Phrase(Tag.BE, last.mood))
         elif last.places and token.text == "的":
             last.owners, last.places = last.places, []
         elif token.text != ")" and (last.places or _starts_predicate(last, token, ahead)):
@@ -90,6 +93,16 @@ def phrases(found: Sequence[Token]) -> list[Phrase]:
         if second.link is Tag.OF and second.places and first.words and (not first.places or first.part):
             first.owners = second.places
     return made
+
+
+def _is_label(made: Sequence[Phrase], token: Token) -> bool:
+    """ "A: a symmetric matrix", as in a list of symbols."""
+    return token.text in (":", "：") and len(made) == 1 and bool(made[0].places) and not made[0].words
+
+
+def _is_abstract(ahead: Sequence[Token]) -> bool:
+    """A 的对称性 is that A is symmetric."""
+    return is_quality(ahead[0]) and ahead[0].end - ahead[0].start == 3 and ahead[0].text in _ABSTRACT
 
 
 def _is_open(found: Sequence[Token]) -> bool:

@@ -14,6 +14,8 @@ from verify.reading.prose.talk import Tag
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
 from verify.reading.syntax.tree import Chain, Items, Name, Node, Number, Parsed, Product, Script, Sum, walk
 
+# "The xᵢ are centred" is about their mean, and "each xᵢ is centred" about the mean of its entries.
+_AVERAGING = ("centred", "standardised", "with mean", "with variance", "summing to zero")
 _SPELLED = dict.fromkeys(("zero", "0", "零"), ZERO) | dict.fromkeys(("one", "1", "unit", "一", "单位"), ONE)
 
 
@@ -85,6 +87,8 @@ def _remark(text: str, said: Said, nodes: Mapping[int, Node]) -> Iterator[Remark
             yield from (Remark(nodes[place], "described", place) for place in earlier)
             return
     places = tuple(place for place in places if place in nodes)
+    if part == "each" and word.text not in _AVERAGING:
+        part = ""
     if part == "some":
         if word.text not in KINDS and any(isinstance(nodes[place], Script | Items) for place in places):
             yield from (Remark(nodes[place], "described", place) for place in places)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from verify.reading.document import Block, Directive, Formula, Heading, Prose
 from verify.reading.notation.rewriting import listed, name
+from verify.reading.prose.asides import off_the_diagonal, with_asides
 from verify.reading.prose.cues import AFTERTHOUGHT, ASKING, CONDITIONAL, OTHERWISE, TRAILING, TURNING
 from verify.reading.prose.words import DISPLAY, INLINE, SHAPE
 from verify.reading.syntax import parse, spell
@@ -146,8 +147,9 @@ class _Cutter:
         if len(self.current.formulas) >= _LONGEST:
             self.cut(paragraph=False)
         self.broken = False
+        lead = _PLACEHOLDERS.split(self.current.text[-80:])[-1]
         self.current.text += DISPLAY if formula.display else INLINE
-        self.current.formulas.append(self.parser(formula))
+        self.current.formulas.append(off_the_diagonal(with_asides(self.parser(formula)), lead))
 
 
 def passages(blocks: Iterable[Block], parser: Callable[[Formula], Parsed] = parse) -> list[Passage]:

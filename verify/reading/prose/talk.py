@@ -83,90 +83,89 @@ _WORDS = {
     Tag.ORDINAL: "first second third last next previous th st nd 第 第一 第二 最后",
     Tag.PART: """row rows column columns entry entries element elements component components coordinate coordinates
     行 列 元素 分量""",
-    Tag.FILLER: """above later earlier soon yet lastly nevertheless naturally quickly carefully correctly naively
-    conveniently compactly explicit efficient efficiently alternatively additionally specifically particularly
-    essentially basically analogously similar different specific particular certain appropriate relevant necessary
-    basic main key good better best nice clear obvious direct simpler simplest easier harder tedious long longer
-    common typical traditional classic classical famous popular available additional extra single individual
-    remaining initial four five few back out up down off along please ok ones something anything everything 到 出
-    起来 过 让 给定的 一次 一步 之后 之前 前 前面 后面 上面 以上 上文 先 最 较 比较 主要 重要 基本 具体 常见 方便
-    为了 起见 不难 这种 这是 那 其他 其它 多 多个 几个 某 新 本 就有 逐 依次 各自 自己 整个 完整 所谓 一样地 得以
-    进而 继而 此时 这时 即为 应 应该 须 必须 要求 希望 好 次 种 条 组 a an we us you i s ll ve d re one's can will
-    may shall must should do does did don doesn isn aren need needs necessarily now also again too just simply still
-    already always actually really indeed finally clearly obviously easily directly immediately similarly likewise
-    equivalently explicitly respectively usually often typically commonly generally formally precisely exactly
-    namely further furthermore moreover together throughout there what how why such very quite more most much well
-    instead rather therein thereby accordingly altogether below following itself own two three several many some
-    another other various arbitrary general real valued fixed known usual familiar ordinary simple easy useful
-    convenient important new current corresponding associated respective whole entire full overall resulting final
-    original compact short straightforward possible 的 地 了 着 之 个 一个 一些 一种 一下 两 两个 三个 我们 可以 可
-    能 能够 会 要 需要 就 也 都 均 还 又 再 便 来 去 所 现在 首先 然后 接着 接下来 下面 如下 以下 同理 同样 类似
-    类似地 显然 容易 易 直接 分别 进一步 最终 一般 通常 常用 简单 很 非常 更 这样 中 里 上 下 后 实 常 一定 对应
-    相应 也就是 就是 也就是说 另外 此外 同时 其实 实际上 即可 就是说 仍 仍然 始终 总 等 地""",
-    Tag.NAME: """reward action policy discount return agent environment position velocity price income wage age year
-    day period group individual student player coin trial success head node edge graph filter channel bandwidth
-    latent scale location level effect treatment control instrument lag horizon precision shrinkage decay multiplier
-    slack dual primal candidate guess start object type name letter symbol argument indices 奖励 动作 策略 折扣 回报
-    位置 速度 价格 乘子 松弛 对偶 初始 编号 隐 隐藏 卷积 data dataset design feature input output target label
-    response outcome regressor predictor covariate observation sample example instance weight parameter coefficient
-    bias intercept offset variable constant value quantity point training test hidden layer unit neuron network
-    model regularisation regularization regulariser regularizer penalty strength hyperparameter rate size dimension
-    shape length order index class category batch minibatch time step iteration iterate epoch unknown observed
-    learnable trainable dependent explanatory direction logit score activation preactivation pre embedding query key
-    state signal pixel image word token user item slope temperature threshold margin tolerance collection set pair
-    list array tensor family sequence number count smooth differentiable continuous twice measurement noise error
-    disturbance innovation prediction moore penrose 数据 数据集 设计 特征 输入 输出 目标 标签 标记 响应 观测 观测值
-    样本 样例 训练 训练集 测试 权重 权值 参数 系数 偏置 截距 变量 自变量 因变量 常数 常量 值 点 层 隐藏层 神经元
-    神经网络 网络 模型 正则 正则化 惩罚 超参数 步长 维 维度 维数 大小 形状 个数 数量 数目 阶 类 类别 批量 时刻 步
-    迭代 未知 方向 激活 词 状态 像素 图像 集合 序列 可微 可导 连续 光滑 噪声 误差 误差项 扰动 预测 预测值 真实 数
-    下标 索引""",
-    Tag.TERM: """regularised regularized penalised penalized projection proportion distortion 错误率 间隔 器 投影
-    distribution gaussian normal poisson gamma beta lagrangian lagrange adam sgd pca svm mle glm bayesian analysis
-    inference optimisation optimization process system representation specification formulation relation
-    relationship comparison information contribution combination interpretation intuition reason reasoning statement
-    claim topic paper book text reader homework hint remark appendix plot curve criterion criteria accuracy
-    performance complexity convenience simplicity clarity brevity purpose task application context setting setup
-    framework recursion recurrence integral integration magnitude amount change increment shortcut strategy variant
-    alternative choice option attempt practice b c e f g h j k l m n o p q r u v w x y z 拉格朗日 分布 高斯 正态
-    优化 分析 关系 信息 积分 递推 曲线 性能 准确率 任务 应用 原因 目的 含义 意义 内容 文 笔记 作业 习题 提示 解法
-    变化 增量 gradient derivative partial hessian jacobian differential differentiation sum summation product
-    quotient ratio difference total mean average variance covariance deviation expectation expected moment norm
-    distance trace determinant inverse pseudoinverse transpose transposition rank power exponent exponential exp
-    logarithm root square squared cube absolute inner outer dot hadamard kronecker elementwise wise frobenius
-    euclidean loss cost objective risk likelihood posterior prior density entropy divergence kl softmax tanh relu
-    softplus hinge logistic linear affine quadratic polynomial ridge lasso regression classification classifier
-    perceptron least ols mse rss sse residual fit fitted estimate estimator estimation descent ascent stochastic
-    newton backpropagation backprop forward backward pass update momentum algorithm method approach procedure
-    technique trick rule chain formula expression equation identity inequality term factor side hand numerator
-    denominator fraction bracket parenthesis form notation layout convention definition expansion derivation
-    calculation computation calculus algebra arithmetic result answer problem question exercise section chapter note
-    lecture line way thing idea goal part piece version detail fact operation operator map mapping transformation
-    space matrix matrices vector scalar function multiplication addition subtraction division linearity bilinear
-    cyclic cyclicity associativity distributivity bayes gauss cauchy schwarz jensen sherman morrison woodbury schur
-    complement binomial geometric series closed analytic neural deep machine learning statistic statistical
-    mathematical math code implementation figure table proof summary respect empirical numerical standard sign 梯度
-    导数 偏导 偏导数 微分 海森 雅可比 求和 乘积 积 商 比 差 总和 均值 平均 平均值 方差 协方差 标准差 期望 范数 距离
-    迹 行列式 逆 伪逆 转置 秩 幂 指数 对数 平方 平方和 绝对值 内积 外积 点积 损失 代价 风险 似然 后验 先验 密度 熵
-    交叉熵 散度 逻辑 线性 二次 二次型 多项式 岭 回归 分类 感知机 最小二乘 最小二乘法 均方 残差 拟合 估计 下降 牛顿
-    反向传播 前向传播 传播 算法 方法 法 过程 技巧 法则 链式 公式 表达式 式 式子 上式 等式 方程 恒等式 不等式 项 因子
-    两边 左边 右边 两侧 分子 分母 括号 形式 符号 记号 布局 推导 运算 结果 结论 答案 问题 节 章 部分 思路 空间 矩阵
-    向量 乘法 加法 闭式 解析 深度 机器 学习 数学 代码 图 表 标准 向量化 贝叶斯 元""",
-    Tag.VERB: """split evolve integrate separate telescope define take chosen done doing based specify determine
-    indicate correspond refer provide include involve require arise appear occur happen exist depend compare
-    interpret illustrate demonstrate mention tell ask try run create construct build built generate achieve develop
-    study examine explore review summarise summarize unroll recognise recognize identify treat view regard think
-    understand avoid improve increase decrease vary feed send end finish said 称 叫 看 来看 回顾 回忆 回想 观察 理解
-    找到 获得 确定 导致 产生 构造 建立 生成 处理 考察 研究 总结 表明 意味着 包括 涉及 存在 出现 代回 提出 提 拆 左乘
-    右乘 get got obtain give gave yield find found see seen saw show shown follow hold become read write written
-    wrote rewrite rewritten express expand simplify rearrange collect combine group multiply divide add subtract
-    differentiate derive compute calculate evaluate substitute plug insert apply use put taking taken took make made
-    start begin continue proceed move pull bring distribute complete transposing invert stack arrange gather store
-    contain consist lead arrive reach conclude imply mean know want wish like look turn come go work introduce
-    describe explain discuss present state record verify check confirm help allow train predict learn measure
-    implement repeat satisfy obey equals reduce produce return form define recover leave keep carry perform 有 得
-    得到 可得 可知 易知 可见 看出 看到 推出 得出 给出 写 写成 写作 写为 写出 改写 展开 化简 简化 整理 合并 乘 乘以
-    相乘 除以 加 加上 相加 减 减去 求 求导 求出 计算 代入 带入 应用 进行 做 引入 介绍 讨论 说明 描述 组成 构成 包含
-    更新 实现 满足 使得 等于 成立 变为 变成 知道 发现 提取 移项 配方 采用 开始 继续""",
+    Tag.FILLER: """a above accordingly actually additional additionally again already also alternatively altogether
+    always an analogously another anything appropriate arbitrary aren associated available back basic basically
+    below better can carefully certain classic classical clear clearly common commonly compact compactly convenient
+    conveniently correctly corresponding current d did different direct directly do does doesn don down earlier
+    easier easily easy efficient efficiently entire equivalently essentially everything exactly explicit explicitly
+    extra familiar famous few final finally five fixed following formally four full further furthermore general
+    generally good harder how i immediately important indeed individual initial instead isn itself just key known
+    lastly later likewise ll long longer main many may more moreover most much must naively namely naturally
+    necessarily necessary need needs nevertheless new nice now obvious obviously off often ok ones ordinary original
+    other out overall own particular particularly please popular possible precisely quickly quite rather re real
+    really relevant remaining respective respectively resulting s several shall short should similarly simple
+    simpler simplest simply single some something soon specific specifically still straightforward such tedious
+    there thereby therein three throughout together too traditional two typical typically up us useful usual usually
+    valued various ve very we well what whole why will yet you 一下 一个 一些 一定 一次 一步 一种 一般 三个 上 上文
+    上面 下 下面 不难 两 两个 个 中 为了 主要 之 之前 之后 也 也就是 也就是说 了 仍 仍然 以上 以下 会 依次 便 先
+    其他 其它 其实 具体 再 几个 出 分别 到 前 前面 即为 即可 去 又 另外 可 可以 各自 同时 同样 同理 后 后面 地 均
+    基本 多 多个 好 如下 始终 完整 实 实际上 容易 对应 就 就是 就是说 就有 希望 常 常用 常见 应 应该 很 得以 必须 总
+    我们 所 所谓 接下来 接着 整个 新 方便 易 显然 更 最 最终 本 条 来 某 次 此外 此时 比较 然后 现在 的 直接 相应 着
+    种 等 简单 类似 类似地 组 给定的 继而 能 能够 自己 要 要求 让 起来 起见 较 过 还 这时 这是 这样 这种 进一步 进而
+    逐 通常 那 都 里 重要 需要 非常 须 首先""",
+    Tag.NAME: """action activation age agent argument array bandwidth batch bias candidate category channel class
+    coefficient coin collection constant continuous control count covariate data dataset day decay dependent design
+    differentiable dimension direction discount disturbance dual edge effect embedding environment epoch error
+    example explanatory family feature filter graph group guess head hidden horizon hyperparameter image income
+    index indices innovation input instance instrument intercept item iterate iteration label lag latent layer
+    learnable length letter level list location logit margin measurement minibatch model moore multiplier name
+    network neuron node noise number object observation observed offset order outcome output pair parameter penalty
+    penrose period pixel player point policy position pre preactivation precision prediction predictor price primal
+    quantity query rate regressor regularisation regulariser regularization regularizer response return reward
+    sample scale score sequence set shape shrinkage signal size slack slope smooth start state step strength student
+    success symbol target temperature tensor test threshold time token tolerance trainable training treatment trial
+    twice type unit unknown user value variable velocity wage weight word year 下标 个数 乘子 价格 位置 值 偏置 像素
+    光滑 初始 动作 卷积 参数 变量 可导 可微 响应 噪声 回报 因变量 图像 大小 奖励 对偶 层 常数 常量 序列 形状 惩罚
+    截距 扰动 批量 折扣 数 数据 数据集 数目 数量 方向 时刻 未知 权值 权重 松弛 标签 标记 样例 样本 模型 正则 正则化
+    步 步长 测试 激活 点 特征 状态 目标 真实 神经元 神经网络 策略 类 类别 系数 索引 维 维度 维数 编号 网络 自变量
+    观测 观测值 训练 训练集 设计 词 误差 误差项 超参数 输入 输出 连续 迭代 速度 阶 隐 隐藏 隐藏层 集合 预测 预测值""",
+    Tag.TERM: """absolute accuracy adam addition affine algebra algorithm alternative amount analysis analytic
+    answer appendix application approach arithmetic ascent associativity attempt average b backprop backpropagation
+    backward bayes bayesian beta bilinear binomial book bracket brevity c calculation calculus cauchy chain change
+    chapter choice claim clarity classification classifier closed code combination comparison complement complexity
+    computation context contribution convenience convention cost covariance criteria criterion cube curve cyclic
+    cyclicity deep definition denominator density derivation derivative descent detail determinant deviation
+    difference differential differentiation distance distortion distribution distributivity divergence division dot
+    e elementwise empirical entropy equation estimate estimation estimator euclidean exercise exp expansion
+    expectation expected exponent exponential expression f fact factor figure fit fitted form formula formulation
+    forward fraction framework frobenius function g gamma gauss gaussian geometric glm goal gradient h hadamard hand
+    hessian hinge hint homework idea identity implementation increment inequality inference information inner
+    integral integration interpretation intuition inverse j jacobian jensen k kl kronecker l lagrange lagrangian
+    lasso layout learning least lecture likelihood line linear linearity logarithm logistic loss m machine magnitude
+    map mapping math mathematical matrices matrix mean method mle moment momentum morrison mse multiplication n
+    neural newton norm normal notation numerator numerical o objective ols operation operator optimisation
+    optimization option outer p paper parenthesis part partial pass pca penalised penalized perceptron performance
+    piece plot poisson polynomial posterior power practice prior problem procedure process product projection proof
+    proportion pseudoinverse purpose q quadratic question quotient r rank ratio reader reason reasoning recurrence
+    recursion regression regularised regularized relation relationship relu remark representation residual respect
+    result ridge risk root rss rule scalar schur schwarz section series setting setup sgd sherman shortcut side sign
+    simplicity softmax softplus space specification square squared sse standard statement statistic statistical
+    stochastic strategy subtraction sum summary summation svm system table tanh task technique term text thing topic
+    total trace transformation transpose transposition trick u update v variance variant vector version w way wise
+    woodbury x y z 上式 下降 不等式 两侧 两边 乘法 乘积 习题 二次 二次型 交叉熵 代价 代码 任务 优化 传播 伪逆 估计
+    似然 作业 信息 偏导 偏导数 元 先验 公式 关系 内容 内积 准确率 分子 分布 分析 分母 分类 前向传播 加法 协方差 原因
+    反向传播 变化 右边 后验 向量 向量化 含义 商 器 回归 因子 图 均值 均方 增量 外积 多项式 学习 密度 对数 导数 岭
+    左边 差 布局 幂 平均 平均值 平方 平方和 应用 式 式子 形式 微分 思路 性能 总和 恒等式 意义 感知机 技巧 投影
+    拉格朗日 拟合 括号 指数 损失 推导 提示 散度 数学 文 方差 方法 方程 曲线 最小二乘 最小二乘法 期望 机器 标准
+    标准差 梯度 正态 残差 比 求和 法 法则 海森 深度 点积 熵 牛顿 目的 矩阵 秩 积 积分 空间 章 笔记 符号 等式 答案
+    算法 线性 结果 结论 绝对值 节 范数 行列式 表 表达式 解析 解法 记号 贝叶斯 距离 转置 过程 运算 迹 逆 递推 逻辑
+    部分 链式 错误率 闭式 问题 间隔 雅可比 项 风险 高斯""",
+    Tag.VERB: """achieve add allow appear apply arise arrange arrive ask avoid based become begin bring build built
+    calculate carry check chosen collect combine come compare complete compute conclude confirm consist construct
+    contain continue correspond create decrease demonstrate depend derive describe determine develop differentiate
+    discuss distribute divide doing done end equals evaluate evolve examine exist expand explain explore express
+    feed find finish follow found gather gave generate get give go got happen help hold identify illustrate
+    implement imply improve include increase indicate insert integrate interpret introduce invert involve keep know
+    lead learn leave look made make measure mention move multiply obey obtain occur perform plug predict present
+    proceed produce provide pull put reach read rearrange recognise recognize record recover reduce refer regard
+    repeat require review rewrite rewritten run said satisfy saw see seen send separate show shown simplify specify
+    split stack store study substitute subtract summarise summarize taken taking telescope tell think took train
+    transposing treat try turn understand unroll use vary verify view want wish work write written wrote yield 乘
+    乘以 产生 介绍 代入 代回 使得 做 写 写为 写作 写出 写成 减 减去 出现 加 加上 包含 包括 化简 发现 变为 变成 叫
+    可得 可知 可见 右乘 合并 回忆 回想 回顾 处理 存在 实现 导致 展开 左乘 带入 建立 开始 引入 得 得出 得到 总结
+    意味着 成立 找到 拆 推出 描述 提 提出 提取 改写 整理 易知 更新 有 来看 构成 构造 求 求出 求导 涉及 满足 理解
+    生成 相乘 相加 看 看出 看到 知道 研究 确定 称 移项 等于 简化 组成 给出 继续 考察 获得 表明 观察 计算 讨论 说明
+    进行 配方 采用 除以""",
 }
 PROCEDURES = ("rule", "formula", "identity", "method", "algorithm", "trick", "loss", "filter", "update", "objective")
 # What is said with one of these is not said of every member of a family.
@@ -185,19 +184,8 @@ SOME = (
     "某",
     "最",
 )
-COMPUTING = (
-    "log",
-    "left",
-    "right",
-    "cross",
-    "weighted",
-    "plus",
-    "minus",
-    "times",
-    "左",
-    "右",
-    "加权",
-)  # harmless hedges
+# Hedges that are plain talk where no attribute follows them.
+COMPUTING = ("log", "left", "right", "cross", "weighted", "plus", "minus", "times", "左", "右", "加权")
 # After these, what is said of one operand is not said of the whole.
 OPERATING = ("plus", "minus", "times", "scaled", "shifted", "perturbed", "加上", "减去")
 _STEMMED = (Tag.NAME, Tag.TERM, Tag.VERB, Tag.LET)
@@ -209,12 +197,13 @@ IDIOMS = {
         r"(?:in|throughout|for) (?:this|these|the next|the present) (?:notes?|section|chapter|lecture|post|exercise"
         r"|problem)"
         r"|in what follows|from (?:now|here) on|(?<=the )(?:values|observations|measurements) of(?= an? )|so called"
+        r"|without loss of generality|wlog"
         r"|(?<=a )lot(?: of)?|for (?:short|simplicity|convenience|brevity|now|later)|by (?:linearity|hand)|"
         r"in (?:other words|particular|general|fact|turn|short|practice|summary|addition|full|total|terms of)"
         r"|as (?:before|above|usual|follows|well|expected|claimed|required|desired|always)|of course|that is(?=,)"
         r"|i\.e\.?"
-        r"|by (?:assumption|hypothesis|definition)|on the other hand|(?<=[a-z] )one (?=can|has|gets|obtains|finds|sees)"
-        r"|^one(?= (?:can|has|gets|obtains|finds|sees))|at (?:a time|once)"
+        r"|by (?:assumption|hypothesis|definition)|on the other hand|one(?= (?:can|has|gets|obtains|finds|sees))"
+        r"|at (?:a time|once)"
         r"|(?:term|entry|row|step|one) by (?:term|entry|row|step|one)"
         r"|(?:the )?same (?:size|shape|dimensions?|order|way)|(?:is|are) equal to|(?:which|this|that) means|the above"
         r"|(?:left|right)(?: hand)? sides?|(?:on|from) the (?:left|right)|both sides|to be(?= (?:the|an?) )",
@@ -233,8 +222,11 @@ IDIOMS = {
         r"(?:the|these) two(?: vectors| matrices)?(?= (?:are|have|commute))", "这?两个?(?:向量|矩阵)(?![@的])"
     ),
     Tag.PART: Words(r"(?:column|row) vectors(?= of)", "(?<=@的)[列行]向量组?"),
-    Tag.BE: Words(r"(?:has|have) been|(?:assumed|taken|chosen|known|said|supposed) to be|to be|stands? for"),
-    Tag.HAVE: Words(r"(?:assumed|taken|chosen|known|supposed) to have"),
+    Tag.BE: Words(
+        r"(?:has|have) been|(?:is|are) (?:assumed|supposed)(?! (?:to have|that))(?: to be)?"
+        r"|(?:assumed|taken|chosen|known|said|supposed) to be|to be|stands? for"
+    ),
+    Tag.HAVE: Words(r"(?:(?:is|are) )?(?:assumed|taken|chosen|known|supposed) to have"),
     Tag.NOT: Words(
         r"(?:drop|relax|remov|lift|abandon)\w* (?:the|this|our) (?:assumption|requirement|condition"
         r"|hypothesis)(?: that)?",
