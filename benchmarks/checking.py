@@ -18,7 +18,6 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -113,35 +112,63 @@ def corpus() -> Iterator[Row]:
     yield f"the corpus in {len(costs)} calls, with macro files", str(total), ""
 
 
-def watch() -> Iterator[Row]:
-    """Each edit puts a wrong number, symbol or sign into one step, so that its answer cannot have been seen before."""
-    lines = NOTES.read_text("utf-8").split("\n")
+EDITS = {
+    "a slip": lambda line, turn: line.replace(r"\frac{1}", [r"\frac{3}", r"\frac{n}", r"-\frac{1}"][turn % 3], 1),
+    "its mending": lambda line, turn: line.replace(r"\frac{1}", r"\frac{2 - 1}", 1),
+    "a new symbol": lambda line, turn: line.replace(r"\frac{1}", r"\frac{\kappa}", 1),
+}
+EDITS_OF_PROSE = {
+    "reworded prose": lambda line, turn: f"As remark {turn} says, {line}",
+    "an inserted line of prose": lambda line, turn: f"This is remark {turn}.\n{line}",
+    "an inserted formula": lambda line, turn: f"$$(u + {turn + 2} v)^2 = ({turn + 2} v + u)^2$$\n{line}",
+}
+
+
+def one_line_edits(lines: list[str]) -> Iterator[tuple[str, int, str]]:
+    """Each kind of edit at nine places through the notes. None leaves its line as it has been seen before."""
     report = json.loads(subprocess.run([*CHECK, NOTES], capture_output=True).stdout)
     steps = sorted({each["line"] - 1 for each in report["results"] if each["verdict"] in ("proved", "tested")})
-    steps = [number for number in steps if "\\frac{1}" in lines[number]][:9]
-    early, whole = [], []
+    steps = [number for number in steps if r"\frac{1}" in lines[number]]
+    prose = [number for number, line in enumerate(lines) if re.match("[\u4e00-\u9fff].*[。：]", line)]
+    for edits, numbers in (EDITS, steps), (EDITS_OF_PROSE, prose):
+        for turn in range(9):
+            number = numbers[turn * (len(numbers) - 1) // 8]
+            yield from ((kind, number, edit(lines[number], turn)) for kind, edit in edits.items())
+
+
+def watch() -> Iterator[Row]:
+    """From the save to the first answer, which is the whole report if the edit has no step, and to the whole report."""
+    lines, waits = NOTES.read_text("utf-8").split("\n"), defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "notes.md")
         path.write_text("\n".join(lines), "utf-8")
         call = [*VERIFY, "check", "--watch", path]
-        with subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-            process.stderr.readline()
-            for number, slip in zip(steps, cycle([r"\frac{3}", r"\frac{n}", r"-\frac{1}"])):
-                edited = lines[number].replace(r"\frac{1}", slip, 1)
-                time.sleep(0.3)
-                start = time.perf_counter()
-                path.write_text("\n".join([*lines[:number], edited, *lines[number + 1 :]]), "utf-8")
-                notice = process.stderr.readline()
-                early.append(time.perf_counter() - start)
+        with psutil.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+
+            def clocks() -> tuple[float, float]:
+                return time.perf_counter(), sum(process.cpu_times()[:2])
+
+            def save(text: str) -> list[float]:
+                time.sleep(0.5)
+                start = clocks()
+                path.write_text(text, "utf-8")
+                notice, first = process.stderr.readline(), clocks()
                 if notice.startswith("rechecking"):
                     process.stderr.readline()
-                whole.append(time.perf_counter() - start)
-                path.write_text("\n".join(lines), "utf-8")
-                next(notice for notice in process.stderr if notice.startswith("watching"))
+                return [now - then for end in (first, clocks()) for now, then in zip(end, start, strict=True)]
+
+            process.stderr.readline()
+            for kind, number, line in one_line_edits(lines):
+                waits[kind].append(save("\n".join([*lines[:number], line, *lines[number + 1 :]])))
+                if kind != "a slip":
+                    save("\n".join(lines))
             process.kill()
-    for what, waits, target in ("the edited line's answer", early, "0.5 s"), ("the whole report", whole, ""):
-        measured = f"median {statistics.median(waits):.2f} s, longest {max(waits):.2f} s"
-        yield f"--watch, {len(waits)} one-line slips: {what}", measured, target
+    for kind, found in waits.items():
+        told = [
+            f"median {statistics.median(each):.2f} s, longest {max(each):.2f} s" for each in zip(*found, strict=True)
+        ]
+        yield f"--watch, {kind}: the answer", f"{told[0]} (processor time: {told[1]})", "0.5 s"
+        yield f"--watch, {kind}: the whole report", f"{told[2]} (processor time: {told[3]})", ""
 
 
 def scaling() -> Iterator[Row]:

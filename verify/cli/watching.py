@@ -1,5 +1,6 @@
 """`--watch`: check again what a change can have affected, in one process whose caches stay warm."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -109,6 +110,7 @@ class _Watcher:
         self.session.report(parts(), len(jobs), "files", jobs)
         self.unfinished = False
         terminal.line(("watching for changes; Ctrl-C to stop", "dim"), error=True)
+        gc.collect(1)  # while nobody waits, so that the next check need not
 
     def _check(self, job: Job, earlier: _Known | None, *, is_edit: bool) -> _Known:
         settings = [job.settings.path] if job.settings.path else []
