@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce, wraps
-from math import floor, inf
+from math import comb, floor, inf
 from typing import Any, TypeVar, cast
 
 from derivations.kernel.labelling import orders
@@ -235,8 +235,8 @@ class Sums(ABC):
 
         if var.size == CONSTANT:
             return total(at((CONSTANT, k)) for k in steps(var.low, var.high + 1))
-        if not monomial:
-            return value((var.size, var.high - var.low + 1))
+        if (closed := self._power_sum(var, monomial)) is not None:
+            return closed
         for atom, _ in monomial:
             if atom.kind == "delta":
                 (_, mine), (other, theirs) = sorted(atom.indices, key=lambda index: index[0] != var)
@@ -246,6 +246,9 @@ class Sums(ABC):
         shift, top = -var.low if least == inf else int(least), self.widths.get(var.size, 0) - 1
         if (shift, var.low, var.high) == (0, 0, top):
             inner, body = self.opened(monomial)
+            own = [tuple(factor for factor in term if var in factor[0].free) for term in body]
+            if inner and all(self._power_sum(var, factors) is not None for factors in own):
+                return self.summation([var, *inner], body)
             return self._closed([var, *inner], body)
         usual = unused(Var("", 0, var.size, top), (free for atom, _ in monomial for free in atom.free))
         low, high = var.low + shift, var.high + shift
@@ -255,6 +258,30 @@ class Sums(ABC):
             raise Unsupported("a root that may not be real beyond the range of its sum")
         ends = [total(at((base, k - shift)) for base, k in points) for points in (added, removed)]
         return total([self.summation([usual], at((usual, -shift))), minus(*ends)])
+
+    def _power_sum(self, var: Var, monomial: Monomial) -> Poly | None:
+        """Σ kᵖ, perhaps times the sign of k - i for an i within the range."""
+        degree = dict(monomial).get(Atom("value", indices=((var, 0),)), 0)
+        others = [atom for atom, _ in monomial if atom.kind != "value"]
+        if degree not in range(UNROLLED) or [atom.kind for atom in others] not in ([], ["order"]):
+            return None
+
+        def below(index: Index) -> Poly:
+            """Σ kᵖ over 0 ≤ k < x, from xᵖ⁺¹ = Σ ((k + 1)ᵖ⁺¹ - kᵖ⁺¹)."""
+            sums: list[Poly] = []
+            for p in range(int(degree) + 1):
+                lower = total(scale(part, comb(p + 1, q)) for q, part in enumerate(sums))
+                sums.append(scale(minus(self.power(value(index), p + 1), lower), Fraction(1, p + 1)))
+            return sums[-1]
+
+        start, stop = below((CONSTANT, var.low)), below((var.size, var.high + 1))
+        if not others:
+            return minus(stop, start)
+        (_, mine), (other, theirs) = pair = sorted(others[0].indices, key=lambda index: index[0] != var)
+        if self.within((other, theirs - mine), var.low, (var.size, var.high)) != ONE:
+            return None
+        signed = minus(total([stop, start]), total(below((other, theirs - mine + k)) for k in (0, 1)))
+        return signed if pair[0] == others[0].indices[0] else scale(signed, -1)
 
     def _closed(self, bound: list[Var], body: Poly) -> Poly:
         """The atom for one connected sum. Its variables are named by its height, so no sum inside can capture them."""

@@ -108,8 +108,10 @@ class Tables(Placed, ABC):
 
 
 def _det_rule(matrix: Term) -> Term | None:
-    """The determinant of a product, an inverse, a negative or a transpose, from those of its parts."""
+    """The determinant of a power, a product, an inverse, a negative or a transpose, from those of its parts."""
     side = t.from_size(matrix.shape.rows)
+    if matrix.op == "matrix_power":
+        return t.det(matrix.args[0]) ** matrix.args[1]
     if matrix.op in ("mul", "inverse", "neg", "transpose") and all(arg.shape.is_square for arg in matrix.args):
         parts = [arg**side if arg.is_scalar else t.det(arg) for arg in matrix.args]
         factor = {"inverse": parts[0] ** -2, "neg": t.as_term(-1) ** side, "mul": parts[-1]}.get(matrix.op, 1)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from derivations.search.algebra import CHANGE
 from derivations.search.differentials import NoDerivative, differential
 from derivations.search.entrywise import shortened, without_indices
 from derivations.search.linear import adjoint, matrix_of, unit
-from derivations.search.tidy import CHANGE, expand, tidy
+from derivations.search.tidy import expand, tidy
 from derivations.terms import Term, TermLike, as_term, derivative, eq, fresh, inner, renamed, same
 
 __all__ = ["Derived", "NoDerivative", "Working", "direction", "gradient", "hessian"]

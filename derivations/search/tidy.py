@@ -1,14 +1,14 @@
 """Rewriting terms as a textbook would write them. The result equals the term wherever that is defined."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from itertools import pairwise
 from operator import mul
 
-from derivations.search.facts import logarithm, said_symmetric, under
-from derivations.search.monomials import Monomial, Polynomial, collected, content, factors, key, merged, written
+from derivations.search.algebra import ONE, RULES, Algebra, Rule, atom, preference, scaled
+from derivations.search.facts import logarithm
+from derivations.search.monomials import Monomial, Polynomial, factors, merged, written
 from derivations.terms import (
     SCALAR,
     Shape,
@@ -16,7 +16,6 @@ from derivations.terms import (
     all_of,
     as_size,
     as_term,
-    conjuncts,
     entrywise_power,
     eq,
     filled,
@@ -32,8 +31,7 @@ from derivations.terms import (
 )
 from derivations.terms.ranges import never_negative
 
-ONE: Polynomial = (Monomial(),)
-CHANGE = r"\mathrm{d}"  # in front of a name, it names a small change
+__all__ = ["Algebra", "expand", "tidy"]
 
 
 def tidy(term: Term, given: Iterable[Term] = ()) -> Term:
@@ -46,16 +44,8 @@ def expand(term: Term, given: Iterable[Term] = ()) -> Term:
     return replace(Algebra.assuming(given), distributes=True, splits=True).term(term)
 
 
-def _atom(term: Term) -> Polynomial:
-    return (Monomial(scalars=((term, 1),)) if term.is_scalar else Monomial(matrices=(term,)),)
-
-
 def _number(value: Fraction | int) -> Polynomial:
     return (Monomial(Fraction(value)),) if value else ()
-
-
-def _scaled(polynomial: Polynomial, by: Monomial) -> Polynomial:
-    return tuple(replace(by.scaled(monomial), matrices=monomial.matrices) for monomial in polynomial)
 
 
 def _value(polynomial: Polynomial) -> Fraction | None:
@@ -63,154 +53,6 @@ def _value(polynomial: Polynomial) -> Fraction | None:
     if any(monomial.scalars or monomial.matrices for monomial in polynomial):
         return None
     return polynomial[0].number if polynomial else Fraction(0)
-
-
-def _transposes(term: Term) -> int:
-    return 0 if term.op == "named" else (term.op == "transpose") + sum(map(_transposes, term.args))
-
-
-def _spelling(term: Term) -> tuple[object, ...]:
-    """The order of preference among equal scalars: gᵀdθ, 1ᵀv, tr(AB) to tr(BᵀAᵀ), few brackets, θᵀXᵀy to yᵀXθ."""
-    chain, text = factors(term.args[0] if term.op == "trace" else term), term.latex()
-    ends_in_change = chain[-1].op == "symbol" and chain[-1].name.startswith(CHANGE)
-    turns = _transposes(term) if term.op == "trace" else 0
-    return not ends_in_change, chain[-1].op == "ones", turns, text.count("("), text
-
-
-def _is_unit(term: Term) -> bool:
-    return term.op == "column" and term.args[0].op == "identity"
-
-
-@dataclass(frozen=True)
-class Algebra:
-    """The rewriting rules, under some hypotheses."""
-
-    given: tuple[Term, ...] = ()
-    distributes: bool = False
-    splits: bool = False
-
-    @staticmethod
-    def assuming(given: Iterable[Term]) -> "Algebra":
-        return Algebra(tuple(part for hypothesis in given for part in conjuncts(hypothesis)))
-
-    def term(self, term: Term) -> Term:
-        return self._inside(term) if term.is_statement else self.write(self.read(term), term.shape)
-
-    def read(self, term: Term) -> Polynomial:
-        rule = _RULES.get(term.op)
-        return collected(rule(self, term)) if rule else _atom(self._inside(term))
-
-    def write(self, polynomial: Polynomial, shape: Shape) -> Term:
-        """With a common scalar in front of the sum, unless it is a bare number in a short scalar sum."""
-        if len(polynomial) > 1:
-            common = content(polynomial)
-            if common.scalars or (common.number != 1 and not shape.is_scalar):
-                rest = written(_scaled(polynomial, common**-1), shape)
-                return written(_scaled(_atom(rest), common), shape)
-        return written(polynomial, shape)
-
-    def _inside(self, term: Term) -> Term:
-        """The same operator, on tidied arguments."""
-        if term.op in ("index", "named"):
-            return term
-        binds = len(term.bound)
-        body = [self._under(term).term(term.body)] if binds else []
-        return term.with_args(*term.bound, *body, *map(self.term, term.args[binds + len(body) :]))
-
-    def _under(self, binder: Term) -> "Algebra":
-        return replace(self, given=under(binder, self.given))
-
-    # Products.
-
-    def grouped(self, polynomial: Polynomial, shape: Shape) -> Monomial:
-        """A non-zero polynomial as one monomial, with a bracket if need be."""
-        if len(polynomial) == 1:
-            return polynomial[0]
-        common = content(polynomial)
-        if all(monomial.number < 0 for monomial in polynomial):
-            common = -common
-        rest = _scaled(polynomial, common**-1)
-        spellings = [written(rest, shape)]
-        if not shape.is_scalar:
-            spellings.append(written(self.transposed(rest), shape.T).T)
-        if shape.is_vector:
-            return _scaled(_atom(spellings[0 if shape.is_column else 1]), common)[0]
-        return _scaled(_atom(min(spellings, key=_transposes)), common)[0]
-
-    def times(self, left: Polynomial, right: Polynomial, shapes: tuple[Shape, Shape]) -> Polynomial:
-        if not (left and right):
-            return ()
-        if not self.distributes:
-            # A bare coefficient goes into a sum, so that like terms meet; `write` takes it out again.
-            spreads = [self._spreads(left, shapes[1]), self._spreads(right, shapes[0])]
-            left = left if spreads[1] else (self.grouped(left, shapes[0]),)
-            right = right if spreads[0] else (self.grouped(right, shapes[1]),)
-        products = (
-            _scaled(self._chain((*first.matrices, *second.matrices)), first.coefficient.scaled(second))
-            for first in left
-            for second in right
-        )
-        return collected(monomial for product in products for monomial in product)
-
-    @staticmethod
-    def _spreads(polynomial: Polynomial, other: Shape) -> bool:
-        if len(polynomial) != 1 or polynomial[0].matrices:
-            return False
-        return not other.is_scalar or all(base.op in ("size", "symbol", "pi") for base, _ in polynomial[0].scalars)
-
-    def _chain(self, matrices: tuple[Term, ...]) -> Polynomial:
-        """A product of matrices, less inverse pairs, and with each stretch that is 1×1 made a scalar."""
-        for place, (left, right) in enumerate(pairwise(matrices)):
-            if (pair := self.pair(left, right)) is not None:
-                before, after = matrices[:place], matrices[place + 2 :]
-                parts = (_scaled(self._chain((*before, *one.matrices, *after)), one.coefficient) for one in pair)
-                return tuple(monomial for part in parts for monomial in part)
-        for end, last in enumerate(matrices, 1):
-            starts = [place for place in range(end) if matrices[place].shape.T.is_column]
-            if last.shape.is_column and starts:
-                scalar = self._inner(matrices[starts[-1] : end])
-                return _scaled(self._chain((*matrices[: starts[-1]], *matrices[end:])), scalar)
-        return (Monomial(matrices=matrices),)
-
-    def pair(self, left: Term, right: Term) -> Polynomial | None:
-        if any(one.op == "inverse" and key(one.args[0]) == key(other) for one, other in ((left, right), (right, left))):
-            return ONE
-        if _is_unit(right):
-            return self.read(Term("column", (left, right.args[1]), right.data))
-        if left.op == "transpose" and _is_unit(unit := left.args[0]):
-            return self.read(Term("row", (right, unit.args[1]), unit.data))
-        if left.op == "transpose" and left.args[0].op == "ones" and left.args[0].shape.is_column:
-            if right.op == "ones" and right.shape.is_column:
-                return self.read(from_size(right.shape.rows))
-            if right.op == "hadamard" and right.shape.is_column:
-                return self.read(inner(*right.args))
-        return None
-
-    def _inner(self, matrices: tuple[Term, ...]) -> Monomial:
-        spellings = [matrices, tuple(self._flipped(matrix) for matrix in reversed(matrices))]
-        return _atom(min((reduce(mul, spelling) for spelling in spellings), key=_spelling))[0]
-
-    # Transposes.
-
-    def transposed(self, polynomial: Polynomial) -> Polynomial:
-        return tuple(replace(one, matrices=tuple(map(self._flipped, reversed(one.matrices)))) for one in polynomial)
-
-    def _flipped(self, matrix: Term) -> Term:
-        if matrix.op == "transpose":
-            return matrix.args[0]
-        if self._is_symmetric(matrix):
-            return matrix
-        return filled("ones", matrix.shape.T) if matrix.op == "ones" and not matrix.shape.is_vector else matrix.T
-
-    def _is_symmetric(self, matrix: Term) -> bool:
-        if not matrix.shape.is_square:
-            return False
-        if matrix.op in ("diag", "identity", "ones") or said_symmetric(matrix, self.given):
-            return True
-        if matrix.op in ("inverse", "pinv", "matrix_power", "expm", "named", "add"):
-            inside = replace(self, distributes=False).read(matrix if matrix.op == "add" else matrix.args[0])
-            return not collected((*inside, *(-monomial for monomial in self.transposed(inside))))
-        return False
 
 
 def _product(algebra: Algebra, term: Term) -> Polynomial:
@@ -241,20 +83,20 @@ def _power(algebra: Algebra, term: Term) -> Polynomial:
     if power == 0 and (term.op == "matrix_power" or term.is_scalar):
         return ONE
     if power == 0:
-        return _atom(filled("ones", term.shape))
+        return atom(filled("ones", term.shape))
     if term.is_scalar and power is not None and power.denominator == 1 and abs(power) <= 64 and (base or power > 0):
         return _whole_power(algebra, base, int(power))
-    return _atom(algebra._inside(term))
+    return atom(algebra.with_tidy_arguments(term))
 
 
 def _quotient(algebra: Algebra, term: Term) -> Polynomial:
     top, bottom = term.args
     if not bottom.is_scalar or not (below := replace(algebra, distributes=False).read(bottom)):
-        return _atom(algebra._inside(term)) if algebra.read(top) else ()
+        return atom(algebra.with_tidy_arguments(term)) if algebra.read(top) else ()
     return algebra.times(algebra.read(top), _whole_power(algebra, below, -1), (top.shape, SCALAR))
 
 
-def _linear(finish: Callable[[Algebra, Term, Term], Polynomial]) -> "_Rule":
+def _linear(finish: Callable[[Algebra, Term, Term], Polynomial]) -> Rule:
     """The rule of an operator that is linear in its first argument; `finish` gets that without its coefficient."""
 
     def rule(algebra: Algebra, term: Term) -> Iterable[Monomial]:
@@ -264,7 +106,7 @@ def _linear(finish: Callable[[Algebra, Term, Term], Polynomial]) -> "_Rule":
         if inside and not (algebra.distributes or term.op == "trace"):
             inside = (algebra.grouped(inside, shape),)
         parts = ((one, written((Monomial(matrices=one.matrices),), shape)) for one in inside)
-        return [monomial for one, bare in parts for monomial in _scaled(finish(algebra, term, bare), one.coefficient)]
+        return [monomial for one, bare in parts for monomial in scaled(finish(algebra, term, bare), one.coefficient)]
 
     return rule
 
@@ -275,11 +117,11 @@ def _trace(algebra: Algebra, term: Term, matrix: Term) -> Polynomial:
     chain = factors(matrix)
     turns = [(*chain[place:], *chain[:place]) for place in range(len(chain))]
     for turn in turns:
-        if (shorter := algebra._chain(turn)) != (Monomial(matrices=turn),):
+        if (shorter := algebra.chain(turn)) != (Monomial(matrices=turn),):
             side = turn[0].shape.rows
             return algebra.read(trace(written(shorter, Shape(side, side))))
-    turns += [tuple(map(algebra._flipped, reversed(turn))) for turn in turns]
-    return _atom(min((trace(reduce(mul, turn)) for turn in turns), key=_spelling))
+    turns += [tuple(map(algebra.flipped, reversed(turn))) for turn in turns]
+    return atom(min((trace(reduce(mul, turn)) for turn in turns), key=preference))
 
 
 def _selection(algebra: Algebra, term: Term, whole: Term) -> Polynomial:
@@ -290,7 +132,7 @@ def _selection(algebra: Algebra, term: Term, whole: Term) -> Polynomial:
             return algebra.read(Term("entry", (whole, at[0], as_term(first[1])), (origin, first[1])))
         return algebra.read(Term("entry", (whole, as_term(first[0]), at[0]), (first[0], origin)))
     if whole.op == "ones":
-        return ONE if term.is_scalar else _atom(filled("ones", term.shape))
+        return ONE if term.is_scalar else atom(filled("ones", term.shape))
     if whole.op == "transpose":
         if term.op == "entry":
             return algebra.read(Term("entry", (whole.args[0], at[1], at[0]), origin[::-1]))
@@ -304,7 +146,7 @@ def _selection(algebra: Algebra, term: Term, whole: Term) -> Polynomial:
     if term.op == "entry" and whole.op == "build":
         moved = (position + (var.args[0] - first) for position, var, first in zip(at, whole.bound, origin, strict=True))
         return algebra.read(instance(whole, *map(algebra.term, moved)))
-    return _atom(term.with_args(whole, *at))
+    return atom(term.with_args(whole, *at))
 
 
 def _indicator(algebra: Algebra, term: Term) -> Polynomial:
@@ -315,7 +157,7 @@ def _indicator(algebra: Algebra, term: Term) -> Polynomial:
             return ONE
         if never_negative(gap - 1) or never_negative(-gap - 1):
             return ()
-    return _atom(indicator(condition))
+    return atom(indicator(condition))
 
 
 def _is_whole(relation: Term) -> bool:
@@ -339,7 +181,7 @@ def _picked(monomial: Monomial, index: Term) -> tuple[Monomial, Term] | None:
 def _sum(algebra: Algebra, term: Term) -> Iterable[Monomial]:
     index, shape = term.args[0], term.shape
     low, high = index.args
-    inner_algebra = replace(algebra._under(term), distributes=False)
+    inner_algebra = replace(algebra.within(term), distributes=False)
     body = inner_algebra.read(term.body)
     if len(body) > 1 and not algebra.splits and not any(_picked(monomial, index) for monomial in body):
         body = (inner_algebra.grouped(body, shape),)
@@ -358,12 +200,12 @@ def _sum(algebra: Algebra, term: Term) -> Iterable[Monomial]:
         bare = written((replace(inside, matrices=monomial.matrices),), shape)
         constant = index not in bare.free and never_negative(high - low + 1)
         if not constant:
-            total = _atom(summation(index, bare))
+            total = atom(summation(index, bare))
         elif count := algebra.read(high - low + 1):
-            total = _scaled(algebra.read(bare), algebra.grouped(count, SCALAR))
+            total = scaled(algebra.read(bare), algebra.grouped(count, SCALAR))
         else:
             continue
-        yield from _scaled(total, Monomial(monomial.number, outside))
+        yield from scaled(total, Monomial(monomial.number, outside))
 
 
 def _hadamard(algebra: Algebra, term: Term) -> Polynomial:
@@ -376,23 +218,23 @@ def _hadamard(algebra: Algebra, term: Term) -> Polynomial:
     bare = [written((Monomial(matrices=side.matrices),), term.shape) for side in (first, second)]
     parts = [part for side in bare for part in factors(side, "hadamard") if part.op != "ones"]
     if len(parts) < 2:
-        return _scaled(algebra.read(parts[0] if parts else bare[0]), first.coefficient.scaled(second))
+        return scaled(algebra.read(parts[0] if parts else bare[0]), first.coefficient.scaled(second))
     counted = sorted(merged((part, 1) for part in parts), key=lambda pair: len(pair[0].latex()))
     parts = [part if count == 1 else entrywise_power(part, count) for part, count in counted]
-    return _scaled(_atom(reduce(hadamard, parts)), first.coefficient.scaled(second))
+    return scaled(atom(reduce(hadamard, parts)), first.coefficient.scaled(second))
 
 
 def _inverse(algebra: Algebra, term: Term) -> Polynomial:
     inside = algebra.read(term.args[0])
     if not inside:
-        return _atom(term)
+        return atom(term)
     monomial = algebra.grouped(inside, term.shape)
     bare = written((Monomial(matrices=monomial.matrices),), term.shape)
     if not monomial.matrices:
         return (monomial**-1,)
     if bare.op == "inverse":
-        return _scaled(algebra.read(bare.args[0]), monomial**-1)
-    return _scaled(_atom(bare.args[0].inv().T if bare.op == "transpose" else bare.inv()), monomial**-1)
+        return scaled(algebra.read(bare.args[0]), monomial**-1)
+    return scaled(atom(bare.args[0].inv().T if bare.op == "transpose" else bare.inv()), monomial**-1)
 
 
 def _log(algebra: Algebra, term: Term) -> Polynomial:
@@ -400,20 +242,19 @@ def _log(algebra: Algebra, term: Term) -> Polynomial:
     if apart.op != "log":
         return replace(algebra, distributes=False).read(apart)
     inside = replace(algebra, distributes=False).term(apart.args[0])
-    return () if inside == as_term(1) else _atom(log(inside))
+    return () if inside == as_term(1) else atom(log(inside))
 
 
 def _named(algebra: Algebra, term: Term) -> Polynomial:
     """Expanding opens a function such as J(θ); a constant keeps its name."""
-    return algebra.read(term.args[0]) if algebra.distributes and len(term.args) > 1 else _atom(term)
+    return algebra.read(term.args[0]) if algebra.distributes and len(term.args) > 1 else atom(term)
 
 
 def _diag(algebra: Algebra, term: Term, vector: Term) -> Polynomial:
-    return ONE if vector.op == "ones" else _atom(term.with_args(vector))
+    return ONE if vector.op == "ones" else atom(term.with_args(vector))
 
 
-_Rule = Callable[[Algebra, Term], Iterable[Monomial]]
-_RULES: dict[str, _Rule] = {
+_RULES: dict[str, Rule] = {
     "number": lambda algebra, term: _number(term.data),
     "identity": lambda algebra, term: ONE,
     "zeros": lambda algebra, term: (),
@@ -428,10 +269,11 @@ _RULES: dict[str, _Rule] = {
     "inverse": _inverse,
     "trace": _linear(_trace),
     "diag": _linear(_diag),
-    "diagonal": _linear(lambda algebra, term, matrix: _atom(term.with_args(matrix))),
+    "diagonal": _linear(lambda algebra, term, matrix: atom(term.with_args(matrix))),
     **dict.fromkeys(("entry", "row", "column"), _linear(_selection)),
     "indicator": _indicator,
     "sum": _sum,
     "log": _log,
     "named": _named,
 }
+RULES.update(_RULES)

@@ -170,7 +170,15 @@ def triangular_sum(seed):
     outer = t.index("p", pick([1, 2]), N + pick([0, 1]))
     low, high = (pick([outer, outer, FREE + 1, end]) + pick([0, 0, 1, -1]) for end in (t.as_term(2), N))
     inner = t.index("q", low, high)
-    factors = [padded[inner], padded[outer], inner, outer, a**inner, t.indicator(inner < outer + pick([0, 2]))]
+    factors = [
+        padded[inner],
+        padded[outer],
+        inner,
+        outer,
+        inner**2,
+        a**inner,
+        t.indicator(inner < outer + pick([0, 2])),
+    ]
     return t.summation(outer, t.summation(inner, pick(factors) * pick(factors)))
 
 

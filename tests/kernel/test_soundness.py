@@ -35,7 +35,10 @@ class Claims:
 
         def over(op):
             shaped = pick(
-                [lambda u: u, lambda u: 1 / u, t.sqrt, t.log, abs, lambda u: u * u, lambda u: u * pick(leaves)]
+                [
+                    *(t.sqrt, t.log, t.sign, abs, lambda u: u, lambda u: 1 / u, lambda u: u * u),
+                    *(lambda u: u * pick(leaves), lambda u: u * pick(leaves) ** (k - 1), lambda u: u ** (k / 2)),
+                ]
             )
             return t.apply(op, k, shaped(w[k]) * pick([1, 1, t.indicator(pick([t.eq, t.ne])(k, j))]))
 
@@ -50,6 +53,8 @@ class Claims:
             lambda: t.cases((pick([t.sqrt, t.log, lambda u: 1 / u])(u := part()), u > 0), (part(t.as_term(1)), t.TRUE)),
             lambda: over("sum"),
             lambda: over("product"),
+            lambda: pick([w[0], a]) * over(pick(["sum", "product"])) + pick([0, 1, w[0]]),
+            lambda: t.summation(k, t.summation(up := t.index("l", 1, k), pick([t.sqrt, abs, lambda u: 1 / u])(w[up]))),
         ]
         return pick(options)()
 

@@ -14,6 +14,7 @@ a, b, c = map(t.scalar, "abc")
 i, j, k = t.index("i", 1, n), t.index("j", 1, n), t.index("k", 0, m - 1)
 I, O = t.identity(n), t.zeros(m, n)
 S = D - C * A.inv() * B
+leverage = x.T * A.inv() * x
 orthogonal = eq(Q.T * Q, I)
 diagonal, lower = (t.forall([i, j], t.implies(test, eq(L[i, j], 0))) for test in (t.ne(i, j), i < j))
 binary = t.forall(i, t.any_of(eq(y[i], 0), eq(y[i], 1)))
@@ -49,6 +50,12 @@ EQUATIONS = {
     "diagonal inverse": (trace(L.inv()), t.summation(i, 1 / L[i, i]), 1 / trace(L), diagonal),
     "Cholesky": (t.log(det(L * L.T)), 2 * pivots, pivots, lower),
     "pseudo-inverse of a transpose": (pinv(B.T), pinv(B).T, B),
+    "pseudo-inverse of a Gram matrix": (pinv(B.T * B) * B.T, pinv(B), B.T),
+    "leverage": (x.T * (A - x * x.T).inv() * x, leverage / (1 - leverage), leverage / (1 + leverage)),
+    "swapped sums": (
+        t.summation(i, t.summation(earlier, x[earlier])),
+        *(t.summation(j, (r - j) * x[j]) for r in (n, n + 1)),
+    ),
     "labels": (norm(y) ** 2, t.summation(i, y[i]), n, binary),
     "pairs": (
         2 * t.summation(i, t.summation(earlier, x[i] * x[earlier])),

@@ -98,7 +98,7 @@ class Combination:
                 column.update({"strict": Fraction(1)} if self.inequalities[number] else {})
             columns += [{key: -entry for key, entry in goal.items()}, {"strict": Fraction(-1)}]
             goal["strict"] = Fraction(1)
-        if (found := nonnegative_combination(columns, goal)) is None:
+        if (found := nonnegative_combination(columns, goal, self.problem.spend)) is None:
             return None
         stretch = 1 + found.get(len(numbers), 0)
         return {number: found[k] / stretch for k, number in enumerate(numbers) if k in found}

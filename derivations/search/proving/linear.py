@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Weights = dict[int, Fraction]
+_ENTRIES_PER_STEP = 16  # of a pivot, that cost as much as one product of monomials
 
 
 def add_multiple(vector: dict[Key, Fraction], other: Mapping[Key, Fraction], factor: Fraction) -> None:
@@ -40,7 +41,9 @@ class Span(Generic[Key]):
             self.pivots[key] = {k: entry / lead for k, entry in rest.items()}, combination
 
 
-def nonnegative_combination(columns: Sequence[Mapping[Key, Fraction]], goal: Mapping[Key, Fraction]) -> Weights | None:
+def nonnegative_combination(
+    columns: Sequence[Mapping[Key, Fraction]], goal: Mapping[Key, Fraction], spend: Callable[[int], None]
+) -> Weights | None:
     """Weights ≥ 0 that combine the columns into the goal: the first phase of the simplex method, by Bland's rule."""
     right = len(columns)
     table: dict[Key, Weights] = {}
@@ -62,6 +65,7 @@ def nonnegative_combination(columns: Sequence[Mapping[Key, Fraction]], goal: Map
         lead = rows[leaving][entering]
         rows[leaving] = pivot = {number: entry / lead for number, entry in rows[leaving].items()}
         basis[leaving] = entering
+        spend(len(pivot) * sum(entering in row for row in rows) // _ENTRIES_PER_STEP)
         for row in (*rows, cost):
             if row is not pivot and entering in row:
                 add_multiple(row, pivot, -row[entering])

@@ -21,7 +21,7 @@ from derivations.terms import Term
 FAILURES = (ProofError, Unsupported, t.ShapeError)
 CONDITION_WORK = 4_000  # what one condition may take, since failing only means that it is listed
 _STRUCTURAL: dict[str, tuple[relations.Reduction, ...]] = {
-    "eq": (structures.characterised, structures.written_out, series.closed_forms),
+    "eq": (structures.written_out, structures.characterised, series.closed_forms),
     **dict.fromkeys(t.ORDERS, (structures.written_out,)),
 }
 

@@ -1,6 +1,6 @@
 """Inverses and determinants of matrices with a structure, written out in those of their parts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -21,6 +21,19 @@ def _blocks(matrix: Term) -> list[Term] | None:
     rows = matrix.args if matrix.op == "vstack" else ()
     found = [block for row in rows if row.op == "hstack" and len(row.args) == 2 for block in row.args]
     return found if len(rows) == 2 and len(found) == 4 and found[0].shape.is_square else None
+
+
+def _is_zero(block: Term) -> bool:
+    return block == t.filled("zeros", block.shape) or block.op == "zeros"
+
+
+def _is_outer_product(matrix: Term) -> bool:
+    matrix = matrix.args[0] if matrix.op == "neg" else matrix
+    return matrix.op == "mul" and matrix.args[0].shape.is_column and not matrix.args[0].is_scalar
+
+
+def _less(corner: Term, product: Term) -> Term:
+    return -product if _is_zero(corner) else corner - product
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,20 @@ class Structures:
         for left, core, right in self.factorings("inverse", matrix):
             after, before = (self.words.undo(side) or side for side in (left, right))
             yield partial(checked, before * (core if core.op == "identity" else core.inv()) * after)
+        if (blocks := _blocks(matrix)) and (_is_zero(blocks[1]) or _is_zero(blocks[2])):
+            A, B, C, D = blocks
+            yield partial(checked, t.block([[A.inv(), -A.inv() * B * D.inv()], [-D.inv() * C * A.inv(), D.inv()]]))
+        for base, change in (matrix.args, matrix.args[::-1]) if matrix.op == "add" and len(matrix.args) == 2 else ():
+            if _is_outer_product(change) and (undone := self.words.undo(base)):  # Sherman and Morrison's formula
+                yield partial(checked, undone - undone * change * undone / (1 + t.trace(undone * change)))
+
+    def pseudo_inverses(self, matrix: Term) -> Iterator[Hint]:
+        guesses = [t.pinv(matrix.args[0]).T] if matrix.op == "transpose" else []
+        if matrix.op == "mul" and matrix.args[0] == matrix.args[1].T:
+            guesses.append(t.pinv(matrix.args[1]) * t.pinv(matrix.args[1]).T)
+        if matrix.op == "mul" and matrix.args[1] == matrix.args[0].T:
+            guesses.append(t.pinv(matrix.args[0]).T * t.pinv(matrix.args[0]))
+        return (partial(self.use, matrices.unique_pseudo_inverse(matrix, guess)) for guess in guesses)
 
     def _diagonal_inverse(self, matrix: Term) -> Theorem:
         entries = matrix.args[0] if matrix.op == "diag" and matrix.args[0].shape.is_column else t.diagonal(matrix)
@@ -106,15 +133,16 @@ class Structures:
             known = [self.use(determinants.block_triangular(*blocks)) for blocks in factors]
             return self.by_factors(t.block([[A, B], [C, D]]), lower, upper, *known)
 
-        if any(block.op == "zeros" or block == t.as_term(0) for block in (B, C)):
+        if _is_zero(B) or _is_zero(C):
             yield partial(self.use, determinants.block_triangular(A, B, C, D))
         I, J = (t.filled("identity", corner.shape) for corner in (A, D))
         above, below = (t.filled("zeros", side.shape) for side in (B, C))
         seen = {*t.unnamed(self.goal).walk()}
-        if A.inv() in seen or (A.is_scalar and D.inv() not in seen):
-            yield partial(factored, (I, above, C * A.inv(), J), (A, B, below, D - C * A.inv() * B))
-        if D.inv() in seen or D.is_scalar:
-            yield partial(factored, (I, B * D.inv(), below, J), (A - B * D.inv() * C, above, C, D))
+        plain = [corner.is_scalar or corner.op == "identity" for corner in (A, D)]
+        if A.inv() in seen or (plain[0] and D.inv() not in seen):
+            yield partial(factored, (I, above, C * A.inv(), J), (A, B, below, _less(D, C * A.inv() * B)))
+        if D.inv() in seen or plain[1]:
+            yield partial(factored, (I, B * D.inv(), below, J), (_less(A, B * D.inv() * C), above, C, D))
 
     def _conjugated(self, matrix: Term, left: Term, core: Term, right: Term) -> Theorem:
         if matrix.op == "mul" and all(arg.shape.is_square for arg in matrix.args) and not self.words.units:
@@ -129,7 +157,7 @@ class Structures:
         return self.by_factors(matrix, base, turned.conclusion.args[0].args[0], turned)
 
     def equations(self, part: Term) -> Iterator[Hint]:
-        ways: dict[str, Callable[[Term], Iterator[Hint]]] = {"inverse": self.inverses, "det": self.determinants}
+        ways = {"inverse": self.inverses, "pinv": self.pseudo_inverses, "det": self.determinants}
         if part.op in ways and not part.args[0].is_scalar and part.free <= self.goal.free:
             yield from ways[part.op](part.args[0])
 

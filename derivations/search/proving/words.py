@@ -6,9 +6,10 @@ from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Theorem
+from derivations.search.algebra import ONE
 from derivations.search.monomials import Polynomial, collected, written
 from derivations.search.proving.context import Context
-from derivations.search.tidy import ONE, Algebra
+from derivations.search.tidy import Algebra
 from derivations.terms import Term
 
 

@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat
 from verify.checking.drawing.recipes import Stream, Style
 from verify.checking.evaluator import Value
 from verify.checking.evaluator.algebra import diag, hstack, pinv, submatrix
-from verify.checking.evaluator.arithmetic import ZERO, dot, entrywise, identity
+from verify.checking.evaluator.arithmetic import HALF, ZERO, column, dot, entries, entrywise, identity, total
 
 Structure = Callable[[Value, Stream], Value]
 
@@ -50,6 +50,17 @@ def unit_rows(raw: Value, stream: Stream) -> Value:
     return unit_columns(raw.transpose(), stream).transpose()
 
 
+def centred_unit_columns(raw: Value, stream: Stream) -> Value:
+    """(½, ½, -½, -½, 0, …), reflected in ways that keep its sum. Fewer rows have no such rational column."""
+    side, columns = raw.nrows(), []
+    for _ in range(raw.ncols() if side >= 4 else 0):
+        result = column([HALF, HALF, -HALF, -HALF, *[ZERO] * (side - 4)])
+        normal = stream.matrix(Style.SMALL, side, 1)
+        normal -= column([total(entries(normal)) / side] * side)
+        columns.append(result - normal * (2 * dot(normal, result) / (dot(normal, normal) or 1)))
+    return hstack(*columns) if columns else raw
+
+
 def low_rank(raw: Value, stream: Stream) -> Value:
     side = min(raw.nrows(), raw.ncols())
     rank = side - 1 if stream.one_in(2) else stream.below(side)
@@ -88,5 +99,5 @@ def nilpotent(raw: Value, stream: Stream) -> Value:
 
 
 # What is tried on an equation that is not affine.
-ANY_SHAPE: tuple[Structure, ...] = (orthonormal, unit_columns, unit_rows, low_rank, signs, bits)
+ANY_SHAPE: tuple[Structure, ...] = (orthonormal, unit_columns, unit_rows, centred_unit_columns, low_rank, signs, bits)
 SQUARE: tuple[Structure, ...] = (projector, idempotent, involution, nilpotent)
