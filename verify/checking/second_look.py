@@ -1,6 +1,6 @@
-"""A harder search against an inequality that passed its trial yet has no proof.
+"""A harder search against a claim that passed its trial yet has no proof.
 
-A bound can fail only at a size beyond the usual ones, or only in a narrow window that no draw fell into.
+It can fail only at sizes or values beyond the usual ones, or, if it is a bound, in a narrow window that no draw met.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from contextlib import suppress
 from flint import arb, fmpq
 
 from derivations.terms import ORDERS, Claim, Term, conjuncts
-from verify.checking.drawing import Point, Recipe, Sampler, Style, recipe, sampler_for
+from verify.checking.drawing import Point, Recipe, Sampler, Style, outliers, recipe, sampler_for
 from verify.checking.evaluator import LimitExceeded, Truth, Undefined
 from verify.checking.evaluator.arithmetic import entries, is_exact, shaped_like
 from verify.checking.evaluator.comparing import pairs
@@ -80,10 +80,11 @@ def _tight_points(sampler: Sampler, inequality: Term) -> Iterator[tuple[Point, B
 def second_look(obligation: Claim) -> Witness | None:
     sampler = sampler_for(obligation)
     statement = sampler.resolved(obligation.statement)
-    if not any(part.op in ORDERS for part in statement.walk()):
-        return None
-    searches = [_tight_points(sampler, part) for part in conjuncts(statement) if part.op in ORDERS]
-    for search in (*searches, _large_points(sampler)):
+    searches = [outliers(sampler, statement)]
+    if any(part.op in ORDERS for part in statement.walk()):
+        searches += [_tight_points(sampler, part) for part in conjuncts(statement) if part.op in ORDERS]
+        searches.append(_large_points(sampler))
+    for search in searches:
         for point, budget in search:
             with suppress(Undefined, LimitExceeded):
                 if point.truth is Truth.TRUE and truth_at(statement, point, budget) is Truth.FALSE:
