@@ -134,6 +134,7 @@ def last_setting(text):
         r"$$\mathbf 1^T (y - X w) = «¦-» \mathbf 1^T y.$$",
         r"Let $p_i = e^{z_i} / \sum_k e^{z_k}$. Off the diagonal we have "
         r"$$\frac{\partial p_i}{\partial z_j} = «-¦» p_i p_j.$$",
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. All matrices are symmetric. Then $$(A B + A)^T = B A «+¦-» A.$$",
     ],
 )
 def test_a_step_is_decided_under_what_the_words_say(verdicts, text):
@@ -287,6 +288,10 @@ def test_no_more_is_heard_than_was_said(results, text):
         r"Let $x \in\mathbb R^n$ be standardised. Then $$x^Tx = n-1.$$",
         r"Let $P$ be a projection matrix. Then $$\|Px\|^2 = x^TPx.$$",
         r"Let $x$ and $y$ be independent random vectors. Then $$E[(x^Ty)^2] = \operatorname{tr}(E[xx^T]E[yy^T]).$$",
+        r"Let $v$ be an eigenvector of $A$ with eigenvalue $\lambda$. Then $$v^TAv + 1 = \lambda + 1.$$",
+        r"Let $A \in \mathbb{R}^{n \times n}$ be symmetric with eigenvalues $\lambda_i$ and eigenvectors $v_i$. Then "
+        r"$$tr(A) = \sum_{i=1}^n \lambda_i.$$",
+        r"设 $u, v \in \mathbb{R}^n$，所有向量都已归一化。则 $$\|u - v\|^2 = 2 - 2 u^T v$$",
     ],
 )
 def test_words_that_say_more_than_was_kept_raise_no_alarm(verdicts, text):

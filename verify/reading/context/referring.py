@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from verify.reading.context.declaring import members, names_in
 from verify.reading.context.state import Context
+from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, listed, name
 from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.clauses import hearing
-from verify.reading.prose.phrases import PRONOUNS
+from verify.reading.prose.phrases import PRONOUNS, SORTS
 from verify.reading.prose.remarks import Remark, together
 from verify.reading.prose.sentences import Sentence
 from verify.reading.prose.words import INLINE
@@ -56,6 +57,10 @@ def _node(key: Key) -> Node:
     return Script(letter, index, span=NOWHERE) if key.pattern else letter
 
 
+def _is_plain(key: Key) -> bool:
+    return not key.ident.is_decorated and key.pattern in ("", "_•", "^•")
+
+
 def written(context: Context, letters: str, patterns: tuple[str, ...] = ("",)) -> Node | None:
     """The symbol or family with one of these letters that the document uses."""
     keys = (Key(Ident(each, bold=bold), mark) for each in letters for mark in patterns for bold in (True, False))
@@ -67,6 +72,10 @@ def referents(context: Context, remark: Remark) -> list[Node]:
         topic = context.topic
         several = topic is not None and (len(listed(topic)) > 1 or is_family(context, topic))
         return [topic] if topic is not None and several == (remark.noun == "they") else []
+    if remark.noun in SORTS:
+        kinds = (Kind.MATRIX,) if remark.noun == "matrix" else (Kind.COLUMN, Kind.ROW)
+        known = (key for key, each in context.declarations.items() if each.kind in kinds and context.is_fresh(each))
+        return [] if remark.negated else [_node(key) for key in known if _is_plain(key)]
     usual = next((letters for nouns, letters in _USUAL.items() if remark.noun in nouns), ())
     called = context.nouns.get(remark.noun)
     if called is not None and not {ident.letter for ident in context.names(called)} <= set(usual):

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from verify.reading.document import Formula
+from verify.reading.notation.alphabet import Alphabet
 from verify.reading.notation.kinds import Evidence, Kind
-from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.syntax.tree import Case, Node, Product
 
 CANDIDATES = 8  # definitions kept for one name

@@ -10,7 +10,7 @@ from verify.reading.context.state import REMEMBERED, Context, Hypothesis, Life
 from verify.reading.notation.names import Form
 from verify.reading.notation.rewriting import ONE, ZERO, listed, name
 from verify.reading.prose.remarks import Remark, together
-from verify.reading.syntax.tree import Node
+from verify.reading.syntax.tree import Node, Script
 
 _MOMENTS = (*OF_CHANCE, "distributed as", "with mean", "with variance")
 _OF_DATA: dict[tuple[str, tuple[Node, ...]], str] = {
@@ -69,6 +69,8 @@ def suppose(context: Context, remark: Remark, subject: Node, life: Life, where: 
     found = [replace(each, life=life) for each in meaning_of(context, remark, subject)]
     if remark.attribute in _PARTLY or not found:
         context.note_unread(names_in(context, subject), where)
+    if remark.attribute == "an eigenvector" and isinstance(subject, Script):  # one of several, which may be a basis
+        context.note_unread(context.names(subject, *remark.details), where)
     for hypothesis in found:
         _end_rivals(context, hypothesis)
         if hypothesis.property in _MOMENTS:

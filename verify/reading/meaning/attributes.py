@@ -147,7 +147,11 @@ def _eigenvector(it: Subject) -> Term:
     value = it.detail(1) if len(it.said.details) > 1 else it.unnamed(r"\lambda")
     if not (vector.shape.is_column and value.is_scalar) or vector.is_scalar:
         raise MisfitError("an eigenvector is a column")
-    return all_of(it.equals(value * vector, it.times(matrix, vector)), ne(it.value, 0))
+    holds = it.equals(value * vector, it.times(matrix, vector))
+    options = [Option(False), Option(True, "the eigenvector has unit length", 0.5, Trust.NEVER)]
+    return all_of(
+        holds, eq(_gram(it.value), 1) if it.scope.choices.choose("unit eigenvector", options) else ne(it.value, 0)
+    )
 
 
 def _fit(it: Subject) -> Term:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from verify.reading.prose.lexicon import HAD, HARMLESS, KINDS, NOUNS, OF_NUMBERS
-from verify.reading.prose.phrases import NOMINAL, OPENERS, Phrase, certain, is_quality, phrases
+from verify.reading.prose.phrases import NOMINAL, OPENERS, PRONOUNS, SORTS, Phrase, certain, is_quality, phrases
 from verify.reading.prose.talk import COMPUTING, SOME, Tag
 from verify.reading.prose.tokens import Token, tokens
 from verify.reading.prose.words import INLINE, MASK
@@ -44,6 +44,7 @@ class Hearing:
 
     said: list[Said] = field(default_factory=list)
     described: set[int] = field(default_factory=set)  # formulas of which something else was said
+    vague: set[str] = field(default_factory=set)  # likewise "they", or all of a sort
     called: list[tuple[str, tuple[int, ...]]] = field(default_factory=list)  # nouns, and the formulas that they name
     unheard: str = ""
     rest: str = ""
@@ -60,6 +61,14 @@ def _subjects_of(phrase: Phrase, following: Phrase) -> list[Subject]:
         return [*found, Subject(tuple(phrase.owners), phrase.part)]
     if phrase.part and following.link is Tag.OF and following.having(Tag.NAME):
         return [Subject((), phrase.part, following.noun)]
+    sorts = [word.text for word in phrase.having(Tag.ATTRIBUTE)]
+    if (
+        not (found or phrase.noun or phrase.owners)
+        and phrase.having(Tag.EACH)
+        and len(sorts) == 1
+        and sorts[0] in SORTS
+    ):
+        return [Subject(noun=sorts[0])] if following.link is not Tag.OF else []
     qualified = phrase.owners or phrase.having(Tag.TERM, Tag.ORDINAL, Tag.PART) or any(map(is_quality, phrase.words))
     strange = any(word.tag is Tag.UNKNOWN for word in phrase.words[:-1])
     return found or ([Subject((), each, phrase.noun)] if phrase.noun and not (qualified or strange) else [])
@@ -269,6 +278,7 @@ class _Reader:
     def _note_unread(self, phrase: Phrase) -> None:
         if any(map(self.is_unread, phrase.words)) and not (phrase.places and phrase.link not in (*_VERBS, Tag.SYMBOL)):
             self.hearing.described.update(self.mentioned)
+            self.hearing.vague.update(each.noun for each in self.subjects if each.noun in (*PRONOUNS, *SORTS))
             self.troubled = True
 
 

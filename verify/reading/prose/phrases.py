@@ -9,6 +9,7 @@ from verify.reading.prose.talk import OPERATING, SOME, Tag
 from verify.reading.prose.tokens import Token
 
 PRONOUNS = ("it", "they")
+SORTS = ("vector", "matrix")  # as in "all vectors have unit length"
 NOMINAL = (Tag.NAME, Tag.TERM, Tag.UNKNOWN, Tag.PART)
 OPENERS = (Tag.LET, Tag.THEN, Tag.IF, Tag.SINCE, Tag.DOUBT, Tag.STOP)
 _LONGEST = 24  # words in a phrase; a longer run is cut, which keeps the work linear

@@ -64,6 +64,7 @@ def remarks(sentence: Sentence) -> Iterator[Remark]:
         yield from _remark(sentence.plain, said, nodes)
     measures = {start for said in heard.said if said.attribute.text == "length" for start, _ in said.attribute.details}
     named = {at: node for at, node in nodes.items() if sentence.plain[at] == INLINE and at not in measures}
+    yield from (Remark(None, "described", None, noun=noun) for noun in sorted(heard.vague))
     yield from _parts(heard.unheard, named)
     yield from (Remark(named[at], "described", at) for at in sorted(heard.described) if at in named)
 
