@@ -11,8 +11,8 @@ from typing import Any
 from verify.checking.document.carrying import MEMOS, Carrier, Outline
 from verify.checking.document.chains import Chains
 from verify.reading.context.state import Context
+from verify.reading.notation.alphabet import Alphabet
 from verify.reading.notation.kinds import Evidence
-from verify.reading.notation.names import Alphabet
 
 Cell = tuple[Hashable, ...]  # the way to it from the root
 Write = tuple[Cell, Any]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from verify.reading.context.state import Context
+from verify.reading.notation.alphabet import Alphabet
 from verify.reading.notation.kinds import Evidence
-from verify.reading.notation.names import Alphabet, Ident
+from verify.reading.notation.names import Ident
 from verify.reading.notation.tidying import tidy
 from verify.reading.syntax.tree import (
     Call,

@@ -1,11 +1,11 @@
-"""Derivatives: by a symbol, by an entry, by a name that has a definition, and of a function at a point."""
+"""The notations for a derivative: what is differentiated, by what, at which point and in which layout."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from derivations.terms import Term, derivative, eq, exp, filled, indicator, sqrt, substitute, symbol
+from derivations.terms import Term, exp, sqrt
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import (
     Application,
@@ -14,22 +14,18 @@ from verify.reading.meaning.applications import (
     bare_call,
     bracket_of,
     definition_for,
-    dummy,
     parameter_form,
-    unspecified,
 )
+from verify.reading.meaning.applying import dummy, unspecified
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import body_of, matching, visible, written_out
-from verify.reading.meaning.names import aliased, named_value, whole
-from verify.reading.meaning.places import placed
-from verify.reading.meaning.positions import bound_value, is_summed, position
+from verify.reading.meaning.positions import bound_value
 from verify.reading.meaning.scope import Scope
+from verify.reading.meaning.varying import by, differentiate, whole_derivative
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, listed, name, product, replaced, unwrapped
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Derivative, Group, Items, Node, Operator, Product, Script, Sum, walk
-
-Body = Callable[[], Term]
+from verify.reading.syntax.tree import Call, Derivative, Group, Items, Node, Operator, Product, Script, walk
 
 
 def leibniz(scope: Scope, node: Derivative) -> Term:
@@ -204,10 +200,10 @@ def _differentiated(scope: Scope, body: Node, variables: Sequence[Node], *, at_p
         indices, values = arguments_for(scope, pairs)
         indices |= matching(scope, definition.form, found.form) or {}
         with scope.binding(values):
-            return _nested(
+            return differentiate(
                 scope, partial(written_out, scope, definition, body_of(scope, definition), indices), variables
             )
-    return _nested(scope, partial(scope.value, body), variables)
+    return differentiate(scope, partial(scope.value, body), variables)
 
 
 def _by_parameters(scope: Scope, pairs: Sequence[tuple[Node, Node]], variables: Sequence[Node], likely: bool) -> bool:
@@ -244,7 +240,7 @@ def _by_expression(scope: Scope, body: Node, variables: Sequence[Node]) -> Term:
             return scope.value(inner)
 
     with scope.binding({parameter_form(scope, stand_in)[0]: scope.value(variables[0])}):
-        return _by(scope, value, stand_in)
+        return by(scope, value, stand_in)
 
 
 def _inverted(scope: Scope, variable: Node) -> tuple[Form, Callable[[Term], Term]] | None:
@@ -259,119 +255,6 @@ def _inverted(scope: Scope, variable: Node) -> tuple[Form, Callable[[Term], Term
     return None
 
 
-def _nested(scope: Scope, body: Body, variables: Sequence[Node]) -> Term:
-    for variable in reversed(variables):
-        body = partial(_by, scope, body, variable)
-    return body()
-
-
-def _by(scope: Scope, body: Body, variable: Node) -> Term:
-    form, squared = parameter_form(scope, variable)
-    form = aliased(scope, form)
-    is_own = bound_value(scope, form) is not None or any(
-        matching(scope, d.form, form) is not None and not d.solved for d in visible(scope, form.ident)
-    )
-    place = None if is_own or squared else placed(scope, form)
-    if place is None and not squared and form not in scope.bound and _has_siblings(scope, form):
-        return _by_member(scope, body, form)
-    selectors = []
-    while place is not None:
-        holder, kind, select = place
-        selectors.append(select)
-        point, form = whole(scope, holder, kind, form.key), holder
-        place = placed(scope, holder) if holder.positions and bound_value(scope, holder) is None else None
-    if not selectors:
-        point = scope.value(variable) if squared else named_value(scope, form)
-    if point.op in ("size", "index"):
-        raise UnsupportedError(f"{form.latex} is a whole number, and has no derivative")
-    own = (point.op == "symbol" and not squared and form not in scope.bound) or point in scope.varying
-    moving = point if own else dummy(scope, point, form.latex)
-    outer, scope.varying = scope.varying, scope.varying | {moving}
-    try:
-        with scope.binding({} if own else {form: sqrt(moving) if squared else moving}):
-            value = scope.sizes.fresh(body())
-    finally:
-        scope.varying = outer
-    moving, point = scope.sizes.fresh(moving), scope.sizes.fresh(point)
-    _must_vary(value, moving, form)
-
-    def part(term: Term) -> Term:
-        for select in reversed(selectors):
-            term = select(term)
-        return term
-
-    if value.is_scalar or not selectors:
-        return part(_whole_derivative(scope, value, moving, point))
-    return _by_entry(scope, value, moving, point, part(moving))
-
-
-def _must_vary(value: Term, moving: Term, form: Form) -> None:
-    if moving not in value.free and any(part.op == "symbol" for part in value.free):
-        what = "its variable" if "mathfrak" in form.latex else form.latex
-        advice = "define it in a formula before this one"
-        raise UnsupportedError(f"what is differentiated is not known to depend on {what}", "undefined", advice)
-
-
-def _has_siblings(scope: Scope, form: Form) -> bool:
-    """Whether other members of its family are in play, under a sum, as a whole vector or by another index."""
-    index = form.sub[-1] if form.sub else form.sample
-    if index is None or not scope.alphabet.is_index(index):
-        return False
-    if is_summed(scope, form):
-        return True
-    others = [
-        other
-        for node in scope.reached()
-        for other in scope.alphabet.forms(node)
-        if other.ident.plain == form.ident.plain
-    ]
-    if any(isinstance(place, Sum) for other in others for place in (other.sub if form.sub else other.positions)):
-        return False  # iterates
-    return bool(form.sub) and (bool(scope.dependence) or any(other.sub != form.sub for other in others))
-
-
-def _by_member(scope: Scope, body: Body, form: Form) -> Term:
-    """By one member of a family that is defined, or that is no part of an array: the others stay as they are."""
-    point = named_value(scope, form)
-    step = dummy(scope, point, form.latex)
-    outer = scope.nudges
-    places = tuple(position(scope, node) if scope.alphabet.is_index(node) else algebra.ZERO for node in form.positions)
-    scope.nudges += ((form, places, step),)
-    try:
-        value = scope.sizes.fresh(body())
-    finally:
-        scope.nudges = outer
-    step = scope.sizes.fresh(step)
-    _must_vary(value, step, form)
-    return _whole_derivative(scope, value, step, filled("zeros", step.shape))
-
-
-def _whole_derivative(scope: Scope, value: Term, moving: Term, point: Term) -> Term:
-    if value.is_scalar or moving.is_scalar:
-        return derivative(value, moving, point)
-    if not (value.shape.is_vector and moving.shape.is_column):
-        raise UnsupportedError("the derivative of a matrix, or of a vector by a matrix, is not checked")
-    return derivative(value if value.shape.is_column else value.T, moving, point)
-
-
-def _by_entry(scope: Scope, value: Term, moving: Term, point: Term, chosen: Term) -> Term:
-    """A vector or matrix differentiated by one entry: the slope along that entry's direction."""
-    if chosen.op != "entry" or chosen.args[0] != moving:
-        raise UnsupportedError("the derivative of a vector by a part of a matrix is not checked")
-    shape = moving.shape
-    row, col = (
-        None if side == 1 else algebra.across(scope, letter, side)
-        for side, letter in ((shape.rows, "r"), (shape.cols, "s"))
-    )
-    hits = [
-        indicator(eq(index, at)) for index, at in zip((row, col), chosen.args[1:], strict=True) if index is not None
-    ]
-    step = symbol("{h}" + "'" * scope.occurrence("dummy")[1])
-    direction = algebra.built(scope, row, col, algebra.chained(scope, hits))
-    moved = algebra.plus(scope, point, step * direction)
-    return derivative(substitute(scope.sizes.fresh(value), {scope.sizes.fresh(moving): moved}), step, 0)
-
-
 def unspecified_gradient(scope: Scope, found: Application, order: int) -> Term:
     """∇f at any point, for a function about which nothing is known."""
     point, *rest = map(scope.value, found.arguments)
@@ -380,6 +263,6 @@ def unspecified_gradient(scope: Scope, found: Application, order: int) -> Term:
         if not left:
             return unspecified(scope, found, [place, *rest])
         moving = dummy(scope, place)
-        return _whole_derivative(scope, *map(scope.sizes.fresh, (at(moving, left - 1), moving, place)))
+        return whole_derivative(*map(scope.sizes.fresh, (at(moving, left - 1), moving, place)))
 
     return at(point, order)

@@ -1,9 +1,10 @@
 """The value that a definition gives a name: as written, for one sample, or as the vector of its defined entries."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
-from derivations.terms import Term
+from derivations.terms import Term, diag
 from verify.reading.context.state import Definition
 from verify.reading.meaning import algebra
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
@@ -50,6 +51,14 @@ def _way(scope: Scope, definition: Definition, form: Form) -> Callable[[Scope, D
         return _for_one_sample if lifts and lifts != definition.bodies[0] else None
     if not form.positions and scalar and len(defined.positions) == 1 and scope.alphabet.is_index(defined.positions[0]):
         return gathered if form_kind(scope, form) is Kind.COLUMN else None
+    if (
+        not form.positions
+        and scalar
+        and len(defined.sub) == 2
+        and form.ident.is_capital
+        and all(map(scope.alphabet.is_index, defined.sub))
+    ):
+        return _tabulated if defined.sample is None and _is_tabulated(scope, definition) else None
     return None
 
 
@@ -92,3 +101,24 @@ def gathered(scope: Scope, definition: Definition, form: Form) -> Term:
         member = form._replace(sub=(name(letter),)) if definition.form.sub else form._replace(sample=name(letter))
         value = nudged(scope, member, value)
     return labelled(form, algebra.built(scope, index, None, value))
+
+
+def _tabulated(scope: Scope, definition: Definition, form: Form) -> Term:
+    """The matrix of the defined entries. Of one that is defined on its diagonal alone, the others are zero."""
+    letters: dict[Node, Node] = {}
+    indices = []
+    with ExitStack() as bound:
+        for place in dict.fromkeys(definition.form.sub):
+            letters[place] = letter = name(f"§{len(scope.indices)}")
+            indices.append(scope.sizes.open_index(scope.index_name("i"), scope.occurrence("gathered")))
+            bound.enter_context(scope.indexing(letter.text, indices[-1]))
+        value = written_out(scope, definition, body_of(scope, definition), letters)
+    if len(indices) == 2:
+        return labelled(form, algebra.built(scope, indices[0], indices[1], value))
+    return labelled(form, diag(algebra.built(scope, indices[0], None, value)))
+
+
+def _is_tabulated(scope: Scope, definition: Definition) -> bool:
+    """Hᵢᵢ = xᵢᵀ(XᵀX)⁻¹xᵢ and Sᵢᵢ = pᵢ(1 − pᵢ) look alike, but only S is said to be diagonal."""
+    said = scope.context.names(*(h.subject for h in scope.context.hypotheses if h.property == "diagonal"))
+    return len(set(definition.form.sub)) == 2 or definition.form.ident.plain in said

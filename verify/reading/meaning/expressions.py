@@ -6,15 +6,8 @@ from functools import reduce
 
 from derivations.terms import (
     Term,
-    apply,
     as_term,
-    definite,
-    diag,
-    exp,
-    expm,
     maximum,
-    norm,
-    pinv,
     sqrt,
 )
 from verify import limits
@@ -27,12 +20,15 @@ from verify.reading.meaning.means import mean_of
 from verify.reading.meaning.names import named_value
 from verify.reading.meaning.norms import bars, normed, raised_norm, weighted
 from verify.reading.meaning.positions import position
+from verify.reading.meaning.powers import exponential, is_transposition, raised
+from verify.reading.meaning.reach import reaching
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import Limits, contracted, limit, over, reaching, series
+from verify.reading.meaning.series import Limits, contracted, over, series
 from verify.reading.meaning.sets import cardinality, is_set
+from verify.reading.notation.alphabet import indicated_by
 from verify.reading.notation.kinds import is_frobenius
-from verify.reading.notation.names import Form, Ident, indicated_by
-from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, halves, is_dots, listed
+from verify.reading.notation.names import Form, Ident
+from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, is_dots, listed
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import (
     Accent,
@@ -133,11 +129,11 @@ def script(scope: Scope, node: Script) -> Term:
         return over(scope, "sum", letter, Limits(), lambda: scope.value(node))
     if operation is None:
         return _name_or_power(scope, node, form)
-    if form == Form(Ident("e")) and not _is_transposition(operation) and _is_euler(scope, form, operation):
+    if form == Form(Ident("e")) and not is_transposition(operation) and _is_euler(scope, form, operation):
         return exponential(scope, scope.value(operation))
     if form.sub and form.ident.is_capital and (scope.alphabet.is_index(operation) or form.ident.letter == "C"):
         scope.unsure.append(f"the superscript of {spell(node)} may be no power")
-    if len(form.sub) == 2 and form.ident.is_capital and (_is_transposition(operation) or operation == MINUS_ONE):
+    if len(form.sub) == 2 and form.ident.is_capital and (is_transposition(operation) or operation == MINUS_ONE):
         note = f"the superscript of {form.latex} applies to the matrix"
         if scope.choices.either("script order", True, note) and not any(isinstance(p, Mark) for p in form.sub):
             return _selected(scope, raised(scope, named_value(scope, form.bare), operation), form.sub)
@@ -159,15 +155,6 @@ def _is_euler(scope: Scope, form: Form, exponent: Node) -> bool:
     return not (taken and isinstance(exponent, Number))
 
 
-def exponential(scope: Scope, power: Term) -> Term:
-    if power.shape.is_vector:
-        return exp(power)
-    options = [Option(False, "exp acts entry by entry"), Option(True, "exp is the matrix exponential")]
-    if "expm" in scope.context.conventions or scope.choices.choose("expm", options):
-        return expm(algebra.squared(scope, power, "exponentiate"))
-    return exp(power)
-
-
 def _scripted(scope: Scope, node: Script) -> Term:
     base, sup = node.base, node.sup
     if (condition := indicated_by(node)) is not None and sup is None:
@@ -180,7 +167,7 @@ def _scripted(scope: Scope, node: Script) -> Term:
         and (base.open in "([")
         and (node.sub is None)
         and (sup is not None)
-        and _is_transposition(sup)
+        and is_transposition(sup)
         and (set(base.body.separators) == {","})
     ):
         return transposed_list(scope, base.body)
@@ -204,9 +191,11 @@ def _scripted(scope: Scope, node: Script) -> Term:
         raise UnsupportedError("a bracket that is evaluated between two bounds is not checked")
     elif isinstance(base, Group) and sup == _PRIME and node.sub is None and (slope := _primed(scope, base)):
         return slope
-    elif isinstance(base, Call) and base.function in ("log", "ln") and isinstance(sup, Number) and node.sub is None:
+    elif (
+        isinstance(base, Call) and base.function in ("log", "ln", "tr") and isinstance(sup, Number) and node.sub is None
+    ):
         inside = replace(base, argument=replace(node, base=base.argument))
-        if scope.choices.either("log of a power", False, "the power is inside the logarithm"):
+        if scope.choices.either(("power inside", base.function), False, f"the power is inside {base.function}"):
             return scope.value(inside)
         value = scope.value(base)
     else:
@@ -238,7 +227,7 @@ def _primed(scope: Scope, bracket: Group) -> Term | None:
 def with_scripts(scope: Scope, value: Term, node: Script) -> Term:
     """The scripts of a bracket, applied to its value."""
     positions = () if node.sub is None else node.sub.factors if isinstance(node.sub, Product) else listed(node.sub)
-    if len(positions) == 2 and node.sup is not None and (_is_transposition(node.sup) or node.sup == MINUS_ONE):
+    if len(positions) == 2 and node.sup is not None and (is_transposition(node.sup) or node.sup == MINUS_ONE):
         return _selected(scope, raised(scope, value, node.sup), positions)
     if isinstance(node.sub, Mark) and node.sub.text == "+":
         value = maximum(value, 0)
@@ -273,86 +262,6 @@ def evaluated_at(scope: Scope, body: Node, places: Node) -> Term:
         values[form] = algebra.alike(scope, "evaluate at", *map(scope.value, place.sides))[1]
     with scope.binding(values):
         return scope.value(body)
-
-
-def _is_transposition(sup: Node) -> bool:
-    return (isinstance(sup, Mark) and sup.text in ("transpose", "'")) or (isinstance(sup, Name) and sup.text == "T")
-
-
-def raised(scope: Scope, base: Term, sup: Node) -> Term:
-    """A superscript: a transpose, an inverse or a power."""
-    if _transposes(scope, base, sup):
-        return algebra.transposed(base)
-    if isinstance(sup, Sum) and sup.signs == ("-",) and _transposes(scope, base, sup.terms[0]):
-        return algebra.transposed(algebra.inverse(scope, base))
-    if sup == MINUS_ONE and (base.is_scalar or not base.shape.is_vector):
-        return algebra.inverse(scope, base)
-    if isinstance(sup, Mark):
-        if sup.text == "+" and base.is_scalar:
-            return maximum(base, 0)
-        adjoint = Option(True, "† is the conjugate transpose", 1, Trust.NEVER)
-        if sup.text == "dagger" and not base.shape.is_vector and scope.choices.choose("†", [Option(False), adjoint]):
-            return base.T
-        if sup.text in ("+", "dagger") and not base.shape.is_vector:
-            return pinv(base)
-        raise UnsupportedError(f"the superscript {spell(sup)} has no known meaning here")
-    if isinstance(sup, Product) and isinstance(sup.factors[0], Mark) and sup.factors[0].text == "circ":
-        return algebra.paired(scope, "pow", base, scope.value(sup.factors[-1]))
-    return _power(scope, base, sup)
-
-
-def _transposes(scope: Scope, base: Term, sup: Node) -> bool:
-    if isinstance(sup, Mark) and sup.text == "'" and base.is_scalar and not scope.alphabet.primes_transpose:
-        raise UnsupportedError("a prime on a bracket does not say what varies")
-    if isinstance(sup, Name) and sup.text in ("t", "H", "h") and not base.is_scalar:
-        if sup.text not in scope.alphabet.transposers | scope.alphabet.indices | scope.alphabet.sizes:
-            raise UnsupportedError(f"the superscript {sup.text} may be a transpose or a power")
-        return sup.text in scope.alphabet.transposers
-    if not isinstance(sup, Name) or sup.text != "T":
-        return _is_transposition(sup)
-    if "T" not in scope.alphabet.sizes and scope.context.specials.get(Ident("T")) != "count":
-        return True
-    if base.is_scalar:
-        return scope.choices.either("T on a scalar", False, "T is a transpose", "T is a power")
-    return base.shape.is_vector or scope.choices.either("T on a matrix", True, no="T is a power")
-
-
-def _power(scope: Scope, base: Term, sup: Node) -> Term:
-    if not base.shape.is_vector:
-        if isinstance(sup, Sum) and _is_transposition(sup.terms[0]) and "T" not in scope.alphabet.sizes:
-            raise UnsupportedError(f"the superscript {spell(sup)} may be a transpose and an inverse, or a power")
-        if halves(sup) and (root := _matrix_root(scope, base)) is not None:
-            return root if halves(sup) > 0 else algebra.inverse(scope, root)
-        if any(isinstance(part, Fraction) or "/" in getattr(part, "operators", ()) for part in _pieces(sup)):
-            raise UnsupportedError("a fractional power of a matrix is not checked")
-        return apply("matrix_power", algebra.squared(scope, base, "raise to a power"), limit(scope, sup))
-    exponent = scope.value(sup)
-    if not exponent.is_scalar:
-        raise MisfitError(f"an exponent cannot be {algebra.shown(scope, exponent)}", (exponent,))
-    if base.op == "sqrt" and isinstance(sup, Number) and sup.text in ("2", "4", "6") and base.is_scalar:
-        return base.args[0] if sup.text == "2" else base.args[0] ** (int(sup.text) // 2)
-    if base.is_scalar:
-        return scope.sizes.fresh(base) ** scope.sizes.fresh(exponent)
-    options = [Option(""), Option("entries", "a vector is raised entry by entry", 2, Trust.AFTER_MISFIT)]
-    options.append(Option("length", "the square of a vector is its squared length", 2, Trust.NEVER))
-    how = scope.choices.choose("power of a vector", options)
-    if not how:
-        raise MisfitError(f"cannot raise {algebra.shown(scope, base)} to a power", (base,))
-    return algebra.paired(scope, "pow", base if how == "entries" else norm(base), exponent)
-
-
-def _matrix_root(scope: Scope, matrix: Term) -> Term | None:
-    """Of a diagonal matrix, or of a symbol that was made as the square of its root."""
-    while matrix.op == "named":
-        matrix = matrix.args[0]
-    if matrix.op == "diag":
-        return diag(sqrt(matrix.args[0]))
-    squares = matrix.op == "mul" and matrix.args[0] == matrix.args[1]
-    return matrix.args[0] if squares and definite(matrix.args[0]) in map(scope.sizes.fresh, scope.conventions) else None
-
-
-def _pieces(node: Node) -> tuple[Node, ...]:
-    return (node, *node.terms) if isinstance(node, Sum) else (node,)
 
 
 def group(scope: Scope, node: Group) -> Term:

@@ -25,11 +25,12 @@ from derivations.terms import (
     vec,
 )
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import bracket_of, dummy, entrywise
+from verify.reading.meaning.applications import bracket_of
+from verify.reading.meaning.applying import dummy, entrywise
 from verify.reading.meaning.choices import MisfitError, Option, UnsupportedError
 from verify.reading.meaning.counting import chosen_from
-from verify.reading.meaning.expressions import exponential, raised
 from verify.reading.meaning.positions import position
+from verify.reading.meaning.powers import exponential, raised
 from verify.reading.meaning.probability import moment
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, counter, dotted, implied_letters

@@ -11,7 +11,7 @@ from math import comb, factorial
 from operator import add, mul
 
 from derivations.terms import Term, as_term, cases, derivative, exp, pi, sqrt, substitute
-from verify.reading.meaning.applications import dummy
+from verify.reading.meaning.applying import dummy
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form
@@ -24,18 +24,22 @@ _INTEGRALS = "only a polynomial, alone or times an exponential or a Gaussian, is
 _SUMS = "of infinite sums, only a polynomial times a geometric term is checked"
 
 
-def _degree(term: Term, variable: Term) -> int:
+def degree_in(term: Term, variable: Term) -> int:
     """A bound on its degree, which is past the highest if it is no polynomial."""
     if variable not in term.free:
         return 0
-    inner = [_degree(part, variable) for part in term.args]
+    inner = [degree_in(part, variable) for part in term.args]
     if term == variable:
         return 1
     if term.op == "mul":
         return sum(inner)
+    if term.op == "pow" and term.args[1] == as_term(2) and term.args[0].op == "norm" and term.args[0].data == 2:
+        return 2 * degree_in(term.args[0].args[0], variable)
     if term.op == "pow" and term.args[1].op == "number" and term.args[1].data.denominator == 1:
         return inner[0] * int(term.args[1].data)
-    if term.op in ("neg", "named") or (term.op == "div" and not inner[1]):
+    if term.op == "sum":
+        return inner[1]
+    if term.op in ("neg", "named", "transpose", "trace", "entry") or (term.op == "div" and not inner[1]):
         return inner[0]
     return max(inner) if term.op == "add" else _HIGHEST + 1
 
@@ -55,9 +59,9 @@ def _factors(term: Term) -> Iterator[Term]:
 def _parted(term: Term, variable: Term, problem: str) -> tuple[Term, int, list[Term]]:
     """The product of the polynomial factors, its degree, and the other factors."""
     factors = list(_factors(term)) if term.is_scalar else []
-    others = [factor for factor in factors if _degree(factor, variable) > _HIGHEST]
+    others = [factor for factor in factors if degree_in(factor, variable) > _HIGHEST]
     polynomial = reduce(mul, [factor for factor in factors if factor not in others] or [as_term(1)])
-    if not factors or (degree := _degree(polynomial, variable)) > _HIGHEST:
+    if not factors or (degree := degree_in(polynomial, variable)) > _HIGHEST:
         raise UnsupportedError(problem)
     return polynomial, degree, others
 
@@ -107,7 +111,7 @@ def integral(scope: Scope, node: Operator) -> Term:
     if not others or any(factor.op != "exp" for factor in others):
         raise UnsupportedError(_INTEGRALS)
     power = reduce(add, (factor.args[0] for factor in others))
-    if _degree(power, variable) == 1 and ends in ((0, 0), (0, 1)):  # by parts
+    if degree_in(power, variable) == 1 and ends in ((0, 0), (0, 1)):  # by parts
         rate = -_slope(power, variable, 0, 1)
 
         def beyond(end: Term) -> Term:
@@ -117,7 +121,7 @@ def integral(scope: Scope, node: Operator) -> Term:
         if not ends[1]:
             return beyond(scope.value(node.sub)) - beyond(scope.value(node.sup))
         return cases((beyond(scope.value(node.sub)), rate > 0))
-    if _degree(power, variable) == 2 and ends == (-1, 1):  # the moments of a Gaussian about its mean
+    if degree_in(power, variable) == 2 and ends == (-1, 1):  # the moments of a Gaussian about its mean
         precision = -_slope(power, variable, 0, 2)
         mean = _slope(power, variable, 0, 1) / precision
         moments = (

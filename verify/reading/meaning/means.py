@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 
 from derivations.terms import Term, from_size, summation
 from verify.reading.meaning.definitions import labelled
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import NOWHERE, mapped, name, reindexed
-from verify.reading.syntax.tree import Group, Name, Node, Script
+from verify.reading.syntax.tree import Group, Mark, Name, Node, Script
+
+_SLOT = name("§")
 
 
 def _style(scope: Scope, letter: Ident) -> str | None:
@@ -29,19 +32,52 @@ def _averaged(scope: Scope, key: Hashable, member: Callable[[Name], Term]) -> Te
 
 
 def mean_of_name(scope: Scope, form: Form, value_of: Callable[[Scope, Form], Term]) -> Term | None:
-    if form.ident.accents != ("bar",) or form.ident.label or len(form.positions) > 1:
+    if form.ident.accents != ("bar",) or form.ident.label or len(form.positions) > 2:
         return None
     base = form.ident._replace(accents=())
-    style = _style(scope, base)
-    if style is None or not scope.choices.either(("mean", base.plain), True, f"{form.latex} is the mean", cost=2):
+    member = _in_table(scope, form, base) or _in_list(scope, form, base)
+    if member is None or not scope.choices.either(("mean", base.plain), True, f"{form.latex} is the mean", cost=2):
         return None
-    if form.positions and not form.key.is_family:
-        scope.unsure.append(f"{form.latex} may be the mean of one group")
+    axis = next(at for at, place in enumerate(member(_SLOT).positions) if place == _SLOT)
+    mean = _averaged(scope, ("mean", base.plain, axis), lambda index: value_of(scope, member(index)))
+    return mean if len(member(_SLOT).positions) > 1 else labelled(form.bare, mean)
 
-    def member(index: Name) -> Term:
-        return value_of(scope, Form(base, sample=index) if style == "^•" else Form(base, (index,)))
 
-    return labelled(form.bare, _averaged(scope, ("mean", base.plain), member))
+def _relatives(scope: Scope, base: Ident) -> list[Form]:
+    return [form for node in scope.reached() for form in scope.alphabet.forms(node) if form.ident.plain == base.plain]
+
+
+def _in_list(scope: Scope, form: Form, base: Ident) -> Callable[[Name], Form] | None:
+    """x̄, x̄ₙ and a bar over all of xᵢ are the mean of the xᵢ. x̄₁ and x̄ₖ are of groups, and stay free."""
+    if form.positions:
+        own = any(other.positions == form.positions for other in _relatives(scope, base)) and form.key.is_family
+        if (
+            not (own or getattr(form.positions[0], "text", "") in (*scope.alphabet.sizes, "n"))
+            or len(form.positions) > 1
+        ):
+            return None
+    ones = any(key.ident.letter in ("1", r"\mathbb{1}", r"\iota") for key in scope.evidence.present)
+    style = _style(scope, base) or ("_•" if ones and not base.bold and scope.evidence.has(Key(base)) else None)
+    if style is None:
+        return None
+    return lambda index: Form(base, sample=index) if style == "^•" else Form(base, (index,))
+
+
+def _in_table(scope: Scope, form: Form, base: Ident) -> Callable[[Name], Form] | None:
+    """Beside xᵢⱼ, x̄ⱼ is the mean over i. A dot stands for the index that the mean is over."""
+    dots = [isinstance(place, Mark) for place in form.sub]
+    if len(form.sub) == 2 and sum(dots) == 1:
+        return lambda index: Form(base, (index, form.sub[1]) if dots[0] else (form.sub[0], index))
+    for other in _relatives(scope, base) if len(form.positions) == 1 else ():
+        if len(other.positions) == 2 and other.positions.count(form.positions[0]) == 1:
+            (over,) = set(other.positions) - {form.positions[0]}
+            return partial(_moved, other, over)
+    return None
+
+
+def _moved(form: Form, old: Node, new: Name) -> Form:
+    sub = tuple(new if place == old else place for place in form.sub)
+    return Form(form.ident, sub, new if form.sample == old else form.sample)
 
 
 def mean_of(scope: Scope, body: Node) -> Term | None:
@@ -65,4 +101,4 @@ def mean_of(scope: Scope, body: Node) -> Term | None:
         return Script(node, index, span=NOWHERE)
 
     scope.notes.append("a bar is the mean")
-    return _averaged(scope, ("mean", forms[0].ident.plain), lambda index: scope.value(indexed(body, index)))
+    return _averaged(scope, ("mean", forms[0].ident.plain, 0), lambda index: scope.value(indexed(body, index)))

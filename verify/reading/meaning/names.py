@@ -68,7 +68,8 @@ def _standing_alone(scope: Scope, form: Form) -> Term:
         return function(form.ident.latex, shape)(*(position(scope, node) for node in form.positions))
     if form.ident.letter in ("const", "constant") or (form.ident.is_word and scope.stance.differentiating):
         scope.unsure.append(f"{form.ident.letter} is not defined")
-    if scope.stance.differentiating and ({"dot", "ddot"} & set(form.ident.accents) or form.ident.label.endswith("'")):
+    primed = form.ident.label.endswith("'") and form.ident.letter in ("y", "u", "v")
+    if scope.stance.differentiating and (primed or {"dot", "ddot"} & set(form.ident.accents)):
         scope.unsure.append(f"{form.latex} may be a derivative")
     return free_symbol(scope, form, kind)
 

@@ -1,6 +1,6 @@
 """Norms, bars and inner products, with what their subscripts say."""
 
-from derivations.terms import Term, det, indicator, ne, norm, sqrt
+from derivations.terms import Term, det, indicator, largest, ne, norm, sqrt
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.scope import Scope
@@ -32,8 +32,11 @@ def normed(scope: Scope, value: Term, sub: Node | None = None) -> Term:
         notes = "the norm of a matrix is the spectral norm", "the norm of a matrix is Frobenius's"
         return norm(value, "spectral" if scope.choices.either(("norm", mark), mark != "", *notes) else 2)
     if mark in ("1", r"\infty"):
-        if not value.shape.is_vector:
-            scope.unsure.append(f"the {mark}-norm of a matrix has several meanings")
+        notes = f"the {mark}-norm of a matrix is the induced one", f"the {mark}-norm of a matrix runs over its entries"
+        if not value.shape.is_vector and scope.choices.either(("norm", mark), mark != "1", *notes):
+            index = algebra.across(scope, "j", value.shape.cols if mark == "1" else value.shape.rows)
+            line = algebra.line(scope, value, index, column=mark == "1")
+            return largest(scope.sizes.fresh(index), norm(line, 1))
         return norm(value, 1 if mark == "1" else "inf")
     assert sub is not None
     if mark == "0" and value.shape.is_vector and not value.is_scalar:

@@ -6,7 +6,7 @@ from derivations.terms import Size, Term
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import MisfitError, Option
 from verify.reading.meaning.definitions import visible
-from verify.reading.meaning.positions import bound_value, form_kind, position
+from verify.reading.meaning.positions import bound_value, form_kind, is_vector_iterate, position
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import (
     declaration_of,
@@ -15,10 +15,10 @@ from verify.reading.meaning.symbols import (
     number_from,
     stated_size,
 )
-from verify.reading.notation.kinds import Kind
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Ident, Key
-from verify.reading.notation.rewriting import name, step_of
-from verify.reading.syntax.tree import Mark, Name, Sum
+from verify.reading.notation.rewriting import ZERO, name, step_of
+from verify.reading.syntax.tree import Mark, Name, Product, Sum, walk
 
 Selector = Callable[[Term], Term]
 
@@ -28,7 +28,7 @@ def placed(scope: Scope, form: Form) -> tuple[Form, Kind, Selector] | None:
     if not form.positions or len(form.sub) > 2:
         return None
     if form.sub and form.sample is not None:
-        return _within_sample(scope, form)
+        return None if is_vector_iterate(scope, form) else _within_member(scope, form) or _within_sample(scope, form)
     if _is_iterate(scope, form):
         return None
     if len(form.sub) == 2:
@@ -54,8 +54,22 @@ def _is_member(scope: Scope, form: Form, kind: Kind) -> bool:
         family = form.family if form.family in scope.evidence.present else form.family.twin
         return kind_of(scope, family) is kind
     if kind is not Kind.SCALAR:
-        return form.family.plain in scope.context.ties
+        tie = scope.context.ties.get(form.family.plain)
+        return tie is not None and scope.evidence.has(Key(tie.holder))
+    if form.sub == (ZERO,) and _vector_holder(scope, form) is not None:
+        note = f"{form.latex} is no entry of {form.bare.latex}"
+        return not scope.choices.either(("intercept apart", form.ident.plain), _is_added(scope, form), note)
     return form.ident.letter in scope.context.intercepts or _vector_holder(scope, form) is not None
+
+
+def _is_added(scope: Scope, zeroth: Form) -> bool:
+    """As β₀ is to xᵀβ."""
+    for terms in (part.terms for node in scope.reached() for part in walk(node) if isinstance(part, Sum)):
+        products = (factor for term in terms if isinstance(term, Product) for factor in term.factors)
+        wholes = {form.plain for factor in products if (form := scope.alphabet.split(factor)[0])}
+        if zeroth in map(scope.alphabet.form, terms) and zeroth.bare.plain in wholes:
+            return True
+    return False
 
 
 def _vector_holder(scope: Scope, form: Form) -> tuple[Form, Kind] | None:
@@ -179,6 +193,17 @@ def _as_line(scope: Scope, form: Form, kind: Kind) -> tuple[Form, Kind, Selector
         return part if by_columns == (kind is Kind.COLUMN) else part.T
 
     return holder, Kind.MATRIX, select
+
+
+def _within_member(scope: Scope, form: Form) -> tuple[Form, Kind, Selector] | None:
+    """Where the link has vectors xᵢ and no x⁽ⁱ⁾, xᵢ⁽ʲ⁾ is entry j of xᵢ."""
+    member, place = _in_weight(scope, form._replace(sample=None)), form.sample
+    vectors = scope.evidence.signs.get(member.key) in (Sign.BESIDE, Sign.TRANSPOSED) or (
+        member.ident.bold and member.key in scope.evidence.present
+    )
+    if place is None or len(form.sub) > 1 or not vectors or scope.evidence.has(form._replace(sub=()).family):
+        return None
+    return member, Kind.COLUMN, lambda vector: algebra.entry(scope, vector, position(scope, place))
 
 
 def _within_sample(scope: Scope, form: Form) -> tuple[Form, Kind, Selector] | None:

@@ -6,20 +6,36 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import (
     kind_of,
 )
-from verify.reading.notation.kinds import Kind
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Ident, Key
-from verify.reading.notation.rewriting import BINDERS, bound_letters, parts
+from verify.reading.notation.rewriting import BINDERS, bound_letters, parts, step_of
 from verify.reading.syntax.tree import Name, Node, Number, Operator, walk
 
 
 def form_kind(scope: Scope, form: Form) -> Kind:
     if form.sample is not None and not form.sub and scope.evidence.has(Key(form.ident, "^•_•_•")):
         return Kind.MATRIX
+    if is_vector_iterate(scope, form):
+        return Kind.COLUMN
     if len(form.sub) == 2 or (form.sub and form.sample is not None and not isinstance(form.sample, Number)):
         return Kind.SCALAR
     if not form.positions and form.plain in scope.counts and not form.ident.bold:
         return Kind.SCALAR
     return kind_of(scope, form.key, form.family if form.key != form.family else None)
+
+
+def is_vector_iterate(scope: Scope, form: Form) -> bool:
+    """μₖ⁽ᵗ⁾ is the vector μₖ at step t, where that is bold or stands as a vector."""
+    step = None if form.sample is None or len(form.sub) != 1 else step_of(form.sample)
+    if step is None or step[0].text != "t":
+        return False
+    member = form._replace(sample=None).key
+    declared = scope.context.declared(member)
+    return (
+        form.ident.bold
+        or (declared is not None and declared.kind is Kind.COLUMN)
+        or scope.context.usage.signs.get(member) in (Sign.BESIDE, Sign.TRANSPOSED)
+    )
 
 
 def bound_value(scope: Scope, form: Form) -> Term | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from derivations.terms import Term, covariance, det, exp, expect, from_size, pi, sqrt
+from derivations.terms import Term, covariance, definite, det, exp, expect, from_size, pi, sqrt
 from verify.reading.context.state import Context
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import UnsupportedError
@@ -98,6 +98,8 @@ def gaussian(scope: Scope, point: Node, mean: Node, spread: Node) -> Term:
         if scope.choices.either("deviation", False, "the last argument of N is the standard deviation", cost=2):
             variance = variance**2
         return 1 / sqrt(2 * pi * variance) * exp(-(offset**2 / (2 * variance)))
+    if variance.op == "symbol" and not variance.shape.is_vector:
+        scope.conventions.append(definite(variance := algebra.squared(scope, variance, "use as a covariance")))
     square = algebra.chained(scope, [offset.T, algebra.inverse(scope, variance), offset])
     variance, length = scope.sizes.fresh(variance), from_size(scope.sizes.resolved(offset.shape.rows))
     volume = variance**length if variance.is_scalar else det(variance)

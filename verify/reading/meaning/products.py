@@ -7,12 +7,14 @@ from derivations.terms import (
     kron,
 )
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import application, applied, bracket_of
+from verify.reading.meaning.applications import application, bracket_of
+from verify.reading.meaning.applying import applied
 from verify.reading.meaning.calculus import derivative_at
 from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.conditions import indicated
 from verify.reading.meaning.differentials import differential, is_differential
-from verify.reading.meaning.expressions import divided, raised, with_scripts
+from verify.reading.meaning.expressions import divided, with_scripts
+from verify.reading.meaning.powers import raised
 from verify.reading.meaning.regrouping import note_doubts, regrouped
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, contracted, dotted, over

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from derivations.terms import ShapeError, Term, convex, minimises, strictly_convex, subgradient
 from verify.reading.context.state import Hypothesis
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import dummy, parameter_form
+from verify.reading.meaning.applications import parameter_form
+from verify.reading.meaning.applying import dummy
 from verify.reading.meaning.choices import ReadingError, UnsupportedError
 from verify.reading.meaning.definitions import matching, visible
 from verify.reading.meaning.hypotheses import closed, used_names

@@ -8,7 +8,17 @@ from itertools import count
 from derivations.terms import ShapeError, Term, as_size, size
 from verify import limits
 from verify.reading.context.state import Context, Definition, Hypothesis
-from verify.reading.meaning import calculus, conditions, expressions, functions, integrals, matrices, products, series
+from verify.reading.meaning import (
+    calculus,
+    conditions,
+    expressions,
+    functions,
+    integrals,
+    matrices,
+    optima,
+    products,
+    series,
+)
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
 from verify.reading.meaning.hypotheses import conventional, moments, relevant
 from verify.reading.meaning.properties import of_functions
@@ -33,6 +43,8 @@ def _operator(scope: Scope, node: tree.Operator) -> Term:
         return integrals.integral(scope, node)
     if integrals.is_endless(node):
         return integrals.geometric(scope, node)
+    if optima.is_extreme(scope, node) and node.sub is not None:
+        return optima.least(scope, node)
     if node.name in ("sum", "prod", "min", "max"):
         return series.operator(scope, node)
     what = "limits" if node.name == "lim" else f"{node.name} inside an expression"

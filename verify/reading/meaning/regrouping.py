@@ -30,7 +30,16 @@ from verify.reading.syntax.tree import (
 
 def regrouped(scope: Scope, node: Product) -> Node | None:
     """What the author means, if it is grouped otherwise."""
-    rules = (_wider, _wider_expectation, _subscripted, _sigma_as_sum, _letter_as_derivative, _mixed_number)
+    rules = (
+        _wider,
+        _wider_trace,
+        _wider_expectation,
+        _subscripted,
+        _sigma_as_sum,
+        _letter_as_derivative,
+        _named_derivative,
+        _mixed_number,
+    )
     return next(filter(None, (rule(scope, node) for rule in rules)), None)
 
 
@@ -138,6 +147,29 @@ def _letter_as_derivative(scope: Scope, node: Product) -> Node | None:
     return None
 
 
+def _named_derivative(scope: Scope, node: Product) -> Node | None:
+    """J_f(x) is the Jacobian of f and H_f(x) its Hessian, unless the notes define them."""
+    for at, (head, following) in enumerate(pairwise(node.factors)):
+        function, bracket = getattr(head, "sub", None), bracket_of(following)
+        letter = next((text for text in "JH" if _is_spare(scope, head, text)), None)
+        if (
+            letter is None
+            or function is None
+            or getattr(function, "text", "") not in ("f", "g", "F")
+            or not _is_bracket([bracket])
+        ):
+            continue
+        if (form := scope.alphabet.form(head)) is None or scope.context.definitions.get(form.ident.plain):
+            continue
+        body = product((function, bracket), ("",))
+        slope = Group(
+            "(", Operator("nabla", None, TWO if letter == "H" else None, body, span=NOWHERE), ")", span=NOWHERE
+        )
+        scope.notes.append(f"{form.latex} is the {'Hessian' if letter == 'H' else 'Jacobian'} of {spell(function)}")
+        return _spliced(node, at, at + 2, replace(following, base=slope) if isinstance(following, Script) else slope)
+    return None
+
+
 def _is_bracket(factors: Sequence[Node]) -> bool:
     return any(isinstance(factor, Group) and factor.open == "(" for factor in factors)
 
@@ -155,6 +187,29 @@ def _wider(scope: Scope, node: Product) -> Node | None:
                     inside = product((factor.argument, *node.factors[at + 1 :]), node.operators[at:])
                     whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
                     return product((*node.factors[:at], whole), node.operators[:at])
+    return None
+
+
+def _wider_trace(scope: Scope, node: Product) -> Node | None:
+    """In tr(A − B)ᵀ(A − B), the bracket is only the first factor under the trace."""
+    for at, factor in enumerate(node.factors[:-1]):
+        call = factor.base if isinstance(factor, Script) else factor
+        if isinstance(call, Call) and call.function == "tr" and isinstance(call.argument, Group):
+            last = next(
+                (
+                    k
+                    for k in range(at + 1, len(node.factors))
+                    if isinstance(node.factors[k], Call) or node.operators[k - 1]
+                ),
+                len(node.factors),
+            )
+            flipped = isinstance(factor, Script) and scope.alphabet.transposes(factor.sup)
+            if last > at + 1 and scope.choices.either(
+                ("wider", factor), flipped, "tr takes all that follows it", cost=1.5
+            ):
+                first = replace(factor, base=call.argument) if isinstance(factor, Script) else call.argument
+                inside = product((first, *node.factors[at + 1 : last]), node.operators[at : last - 1])
+                return _spliced(node, at, last, replace(call, argument=Group("(", inside, ")", span=inside.span)))
     return None
 
 

@@ -12,8 +12,9 @@ from verify import limits
 from verify.reading.context.state import Context, Definition
 from verify.reading.meaning.choices import Choices, MisfitError, ReadingError, UnsupportedError
 from verify.reading.meaning.sizes import Sizes
+from verify.reading.notation.alphabet import Alphabet
 from verify.reading.notation.kinds import Evidence, Kind
-from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import NOWHERE
 from verify.reading.syntax.tree import Node, Number
 
@@ -67,6 +68,7 @@ class Scope:
     settled: tuple[int, int, int] | None = None
     written: Sequence[Node] = ()  # all that is being read
     sides: dict[Node, Term] = field(default_factory=dict)  # the values of the link's own sides
+    _reached: list[Node] = field(default_factory=list)
 
     @property
     def alphabet(self) -> Alphabet:
@@ -141,9 +143,11 @@ class Scope:
 
     def reached(self) -> list[Node]:
         """What is being read, with the newest definitions of the names in it."""
-        names = sorted(self.context.reach(self.context.names(*self.written)))
-        newest = (d for name in names for d in self.context.definitions.get(name, [])[:1])
-        return [*self.written, *(definition.bodies[0] for definition in newest)]
+        if not self._reached:
+            names = sorted(self.context.reach(self.context.names(*self.written)))
+            newest = (d for name in names for d in self.context.definitions.get(name, [])[:1])
+            self._reached = [*self.written, *(definition.bodies[0] for definition in newest)]
+        return self._reached
 
     def occurrence(self, what: Hashable) -> tuple[Hashable, int]:
         """A key that is the same in each pass and differs between occurrences."""

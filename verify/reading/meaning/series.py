@@ -6,14 +6,14 @@ from functools import partial, reduce
 
 from derivations.terms import Term, apply, from_size, function, index, indicator, relation
 from verify.reading.meaning import algebra, sets
-from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
+from verify.reading.meaning.choices import MisfitError, UnsupportedError
 from verify.reading.meaning.positions import position
+from verify.reading.meaning.reach import mentions
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for
 from verify.reading.notation.dots import Run, run
 from verify.reading.notation.names import Form
 from verify.reading.notation.rewriting import (
-    BINDERS,
     NOWHERE,
     ONE,
     ZERO,
@@ -22,14 +22,12 @@ from verify.reading.notation.rewriting import (
     is_dots,
     listed,
     name,
-    parts,
     product,
     replaced,
 )
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import (
     Chain,
-    Derivative,
     Group,
     Items,
     Link,
@@ -39,7 +37,6 @@ from verify.reading.syntax.tree import (
     Operator,
     Product,
     Sum,
-    children,
     walk,
 )
 
@@ -54,62 +51,6 @@ class Limits:
     members: Node | None = None  # the set that the index runs over
 
 
-def mentions(node: Node, letter: Name) -> bool:
-    """Whether an index is free in a node."""
-    if isinstance(node, Operator) and letter in bound_letters(node):
-        return False
-    return node == letter or any(mentions(child, letter) for child in children(node))
-
-
-def _last_operator(node: Node) -> Operator | Derivative | None:
-    last = node.factors[-1] if isinstance(node, Product) else node
-    return last if isinstance(last, Operator) or (isinstance(last, Derivative) and last.prefix) else None
-
-
-def reaching(scope: Scope, node: Sum) -> Sum:
-    """The sum with its later terms moved under a prefix operator that reaches them."""
-    for at, term in enumerate(node.terms[:-1]):
-        operator = _last_operator(term)
-        end = at if operator is None else _reach(scope, operator, node.terms, at)
-        if operator is not None and end > at:
-            signs = ("+", *node.signs[at + 1 : end + 1])
-            wider = replace(operator, body=Sum((operator.body, *node.terms[at + 1 : end + 1]), signs, span=NOWHERE))
-            whole = replace(term, factors=(*term.factors[:-1], wider)) if isinstance(term, Product) else wider
-            terms = (*node.terms[:at], whole, *node.terms[end + 1 :])
-            return reaching(scope, replace(node, terms=terms, signs=node.signs[: at + 1] + node.signs[end + 1 :]))
-    return node
-
-
-def _letters_along(operator: Operator | Derivative | None) -> tuple[Name, ...]:
-    """The indices of an operator and of those that end its body, but for one that a derivative is taken by."""
-    if operator is None or (isinstance(operator, Operator) and operator.name not in (*BINDERS, "nabla", "partial")):
-        return ()
-    inner = _letters_along(_last_operator(operator.body))
-    if isinstance(operator, Operator) and operator.name in BINDERS:
-        return (*bound_letters(operator), *inner)
-    variables = operator.variables if isinstance(operator, Derivative) else (operator.sub or ONE,)
-    return tuple(letter for letter in inner if not any(mentions(variable, letter) for variable in variables))
-
-
-def _reach(scope: Scope, operator: Operator | Derivative, terms: Sequence[Node], at: int) -> int:
-    last, question = len(terms) - 1, ("reach", operator)
-    letters = [letter for letter in _letters_along(operator) if letter.text not in scope.indices]
-    if using := [k for k in range(at + 1, len(terms)) if any(mentions(terms[k], letter) for letter in letters)]:
-        return using[-1] if scope.choices.either(question, True, "the sum reaches as far as its index") else at
-    if isinstance(operator, Derivative) or operator.name in ("nabla", "partial"):
-        alone = at == 0 and not any(map(_last_operator, terms[1:]))
-        past = Option(True, "the derivative reaches past the sign after it", 1.5)
-        return last if alone and scope.choices.choose(question, [Option(False), past]) else at
-    if operator.name == "int":  # as far as its dx
-        ends = (k for k in range(at, len(terms)) if name("d") in parts(terms[k]))
-        return next(ends, last)
-    if operator.name not in ("sum", "prod"):
-        return last
-    past = Option(True, "the sum reaches past the sign after it", 2, Trust.NEVER)
-    alone = operator.name == "sum" and not any(map(_last_operator, terms[at + 1 :]))
-    return last if alone and scope.choices.choose(question, [Option(False), past]) else at
-
-
 def operator(scope: Scope, node: Operator) -> Term:
     """Σ, Π, or the largest or smallest over an index."""
     letters = bound_letters(replace(node, name="sum"))
@@ -117,7 +58,7 @@ def operator(scope: Scope, node: Operator) -> Term:
         letters = implied_letters(scope, node.body)
     if not letters or (node.name in ("min", "max") and not all(map(scope.alphabet.is_index, letters))):
         raise UnsupportedError(f"what {spell(replace(node, body=ONE))[:-1].strip()} runs over is not understood")
-    if split := _split_at_repeat(node, letters):
+    if split := _split_at_repeat(node, letters) or _split_at_constants(scope, node, letters):
         return scope.value(split)
     letters += _partner(scope, node)
     limits, conditions = _limits(scope, node, letters)
@@ -172,6 +113,22 @@ def _split_at_repeat(node: Operator, letters: tuple[Name, ...]) -> Node | None:
         first = replace(node, body=product(body.factors[:-1], body.operators[:-1]))
         return Product((first, last), body.operators[-1:], span=node.span)
     return None
+
+
+def _split_at_constants(scope: Scope, node: Operator, letters: tuple[Name, ...]) -> Node | None:
+    """In Πᵢ p(yᵢ) p(θ), the factors after the last i may stand outside the product."""
+    if node.name != "prod" or not isinstance(body := node.body, Product):
+        return None
+    using = [at for at, factor in enumerate(body.factors) if any(mentions(factor, letter) for letter in letters)]
+    end = using[-1] + 1 if using else len(body.factors)
+    if end == len(body.factors) or body.operators[end - 1] == "/":
+        return None
+    first = body.factors[end]
+    likely = isinstance(first, Operator) or getattr(first, "text", "") in ("p", "P") or bool(body.operators[end - 1])
+    if not scope.choices.either(("constants", node), likely, "the product ends with its index"):
+        return None
+    inner = replace(node, body=product(body.factors[:end], body.operators[: end - 1]))
+    return product((Group("(", inner, ")", span=NOWHERE), *body.factors[end:]), body.operators[end - 1 :])
 
 
 def _limits(scope: Scope, node: Operator, letters: tuple[Name, ...]) -> tuple[dict[Name, Limits], list[Link]]:
@@ -323,6 +280,18 @@ def over(scope: Scope, op: str, letter: Name, limits: Limits, body: Callable[[],
 
 
 def dotted(scope: Scope, op: str, pattern: Run) -> Term:
+    """What is written before the dots is there, so the last index is not less."""
+    if (
+        pattern.head
+        and pattern.low not in (ZERO, ONE)
+        and not any(
+            form.ident.letter in "ijk" or form.ident.letter in scope.indices
+            for form in scope.alphabet.forms(pattern.high)
+        )
+    ):
+        last, first = scope.size(pattern.high), scope.size(pattern.low)
+        if not (last - first + 1).is_nonnegative:
+            scope.conventions.append(from_size(last) >= from_size(first - 1))
     return over(scope, op, pattern.index, Limits(pattern.low, pattern.high), lambda: scope.value(pattern.template))
 
 

@@ -76,7 +76,9 @@ def membership(scope: Scope, index: Term, members: Node) -> Term:
     assert form is not None
     ranges = _ranges(scope)
     letters = {letter for letter, where, _ in ranges if where is not None}
-    if len({where for letter, where, _ in ranges if letter in letters}) > 1:
+    forms = [None if where is None else scope.alphabet.form(where) for letter, where, _ in ranges if letter in letters]
+    all_summed = any(letter in form.positions for letter, _, _ in ranges) and not scope.stance.differentiating
+    if all_summed or any(other is None or other.family != form.family for other in forms):
         scope.unsure.append("its sets may be disjoint or make up a whole")
     places = [position(scope, node) for node in form.positions]
     return indicator(function(form.ident.latex)(scope.sizes.fresh(index), *places) > 0)

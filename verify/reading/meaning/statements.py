@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derivations.terms import Term, all_of, any_of, derivative, eq, iff, minimises, renamed, substitute, symbol
+from derivations.terms import Term, all_of, any_of, derivative, eq, renamed, substitute, symbol
 from verify.reading.meaning import algebra
-from verify.reading.meaning.applications import dummy, parameter_form
 from verify.reading.meaning.choices import Option, UnsupportedError
 from verify.reading.meaning.conditions import SIGNS, related
 from verify.reading.meaning.dependence import note_dependence
 from verify.reading.meaning.names import named_value
+from verify.reading.meaning.optima import optimum, optimum_variables, same_extreme, same_optimum
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import reaching
-from verify.reading.notation.names import Alphabet, Form, Ident, Key
-from verify.reading.notation.rewriting import ZERO, listed, mapped, name, parts, replaced, unwrapped
+from verify.reading.notation.alphabet import Alphabet
+from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.rewriting import ZERO, mapped, name, parts, replaced
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Chain, Group, Name, Node, Number, Operator, Product, Script, Sum, walk
+from verify.reading.syntax.tree import Group, Name, Node, Number, Product, Script, Sum, walk
+
+__all__ = ["Comparison", "has_constant", "optimum_variables", "remainders_in", "statement"]
 
 _VARIABLES = ("x", "w", "z", r"\theta", r"\beta", r"\mu")
 _CONSTANTS = ("const", "constant", "Const", "const.", "cst", "cte")
@@ -42,7 +44,7 @@ def statement(scope: Scope, link: Comparison) -> Term:
             for up in (True, False)
         ]
         return (all_of if len(twofold) == 2 else any_of)(*map(scope.sizes.fresh, both))
-    if (alike := _same_extreme(scope, link)) is not None:
+    if (alike := same_extreme(scope, link.sign, *sides)) is not None:
         return alike
     if link.sign == "propto" or any(map(has_constant, sides)):
         return _up_to(scope, link)
@@ -50,9 +52,9 @@ def statement(scope: Scope, link: Comparison) -> Term:
         raise UnsupportedError(f"the relation {link.sign} is not checked")
     if remainders := [found for side in sides for found in remainders_in(side)]:
         return _expansion(scope, link, remainders)
-    optima = [_optimum(scope, side) for side in sides]
+    optima = [optimum(scope, side) for side in sides]
     if any(optima):
-        return _same_optimum(scope, link, optima)
+        return same_optimum(scope, link.sign, sides, optima)
     return related(scope, link.sign, scope.side(link.left), scope.side(link.right))
 
 
@@ -67,30 +69,6 @@ def _signed(node: Node, upper: bool) -> Node:
         return node
     table = {"pm": "+-"[not upper], "mp": "+-"[upper]}
     return replace(node, signs=tuple(table.get(sign, sign) for sign in node.signs))
-
-
-def _same_extreme(scope: Scope, link: Comparison) -> Term | None:
-    """min f = min g over the same variable holds if f = g, though not only then."""
-    left, right = (
-        reaching(scope, side).terms[0]
-        if isinstance(side, Sum) and side.signs[0] == "+" and _is_extreme(scope, side.terms[0])
-        else side
-        for side in (link.left, link.right)
-    )
-    if not (isinstance(left, Operator) and isinstance(right, Operator) and _is_extreme(scope, left)):
-        return None
-    if (left.name, left.sub, link.sign) != (right.name, right.sub, "="):
-        return None
-    scope.unsure.append("functions that differ may have the same optimum")
-    scope.notes.append(f"the functions under {left.name} are compared")
-    return related(scope, "=", scope.value(left.body), scope.value(right.body))
-
-
-def _is_extreme(scope: Scope, node: Node) -> bool:
-    if not isinstance(node, Operator) or node.name not in ("min", "max", "sup", "inf"):
-        return False
-    variables = optimum_variables(node)
-    return not any(scope.alphabet.is_index(getattr(variable, "sides", (variable,))[0]) for variable in variables)
 
 
 def _naming_the_constant(scope: Scope, link: Comparison) -> Comparison:
@@ -229,59 +207,3 @@ def _expansion(scope: Scope, link: Comparison, remainders: Sequence[tuple[Name, 
         parts.append(eq(derivative(left, scale, 0), derivative(right, scale, 0)))
         left, right = derivative(left, scale), derivative(right, scale)
     return all_of(*parts)
-
-
-def _optimum(scope: Scope, side: Node) -> Operator | None:
-    side = unwrapped(side)
-    if isinstance(side, Sum) and side.signs[0] == "+" and _is_optimum(side.terms[0]):
-        side = reaching(scope, side).terms[0]
-    return side if isinstance(side, Operator) and _is_optimum(side) else None
-
-
-def _is_optimum(node: Node) -> bool:
-    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
-
-
-def optimum_variables(node: Operator) -> tuple[Node, ...]:
-    sub = node.sub.sides[0] if isinstance(node.sub, Chain) and node.sub.relations[0].sign == "in" else node.sub
-    return () if sub is None else listed(unwrapped(sub))
-
-
-def _objective(scope: Scope, node: Operator) -> tuple[list[Term], Term]:
-    """The variables and what is least at the optimum."""
-    whole_space = not isinstance(node.sub, Chain) or r"\mathbb{R}" in spell(node.sub)
-    if not optimum_variables(node) or not whole_space:
-        raise UnsupportedError("only an optimum over all values of named variables is checked")
-    forms = [parameter_form(scope, variable)[0] for variable in optimum_variables(node)]
-    outer = scope.stance
-    scope.stance = replace(outer, opaque=outer.opaque | {form.ident.plain for form in forms})
-    try:
-        variables, value = [named_value(scope, form) for form in forms], scope.value(node.body)
-    finally:
-        scope.stance = outer
-    if not value.is_scalar or any(variable.op != "symbol" for variable in variables):
-        raise UnsupportedError("only a scalar is minimised, and only over whole symbols")
-    return variables, value if node.name == "argmin" else -value
-
-
-def _same_optimum(scope: Scope, link: Comparison, optima: Sequence[Operator | None]) -> Term:
-    if link.sign != "=":
-        raise UnsupportedError("only the equality of optima is checked")
-    scope.unsure.append("an optimum may be meant over a smaller set")
-    objectives = [_objective(scope, node) for node in optima if node is not None]
-    fresh = scope.sizes.fresh
-    (variables, first), (others, second) = objectives[0], objectives[-1]
-    if [fresh(v) for v in variables] != [fresh(v) for v in others]:
-        raise UnsupportedError("the two optima are over different variables")
-    if len(objectives) == 2:
-        return _increasing_image(scope, list(map(fresh, variables)), fresh(first), fresh(second))
-    if len(variables) > 1:
-        raise UnsupportedError("an optimum over several variables is not checked")
-    variable, point = algebra.alike(scope, "equate", variables[0], scope.value(link.right if optima[0] else link.left))
-    return minimises(point, fresh(first), variable)
-
-
-def _increasing_image(scope: Scope, variables: list[Term], first: Term, second: Term) -> Term:
-    """Two objectives have the same minimisers if they rank any two points alike."""
-    others = {variable: dummy(scope, variable, variable.name) for variable in variables}
-    return iff(first <= substitute(first, others), second <= substitute(second, others))

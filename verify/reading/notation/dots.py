@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import count
 
-from verify.reading.notation.rewriting import NOWHERE, ZERO, is_dots, is_letter, mapped, name, replaced
-from verify.reading.syntax.tree import Matrix, Missing, Name, Node, Number, Sum, children, walk
+from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, is_dots, is_letter, mapped, name, replaced
+from verify.reading.syntax.tree import Matrix, Missing, Name, Node, Number, Script, Sum, children, walk
 
 Rows = Sequence[Sequence[Node]]
 
@@ -61,6 +61,9 @@ def _outline(node: Node) -> tuple[object, ...]:
 def _generalised(first: Node, last: Node, index: Name, pairs: set[tuple[Node, Node]]) -> Node:
     if first == last:
         return first
+    if isinstance(last, Script) and last.base == first and last.sub is None and last.sup is not None:
+        pairs.add((number(1), last.sup))  # x is x¹
+        return Script(first, None, index, span=NOWHERE)
     if (isinstance(first, Number) and _is_count(last)) or _outline(first) != _outline(last):
         pairs.add((first, last))
         return index
@@ -97,12 +100,19 @@ def run(items: Sequence[Node]) -> Run | None:
     if found is None:
         return None
     template, low, high = found
-    while head and low > 0 and head[-1] == replaced(template, {index: number(low - 1)}):
+    while head and low > 0 and head[-1] in _spellings(replaced(template, {index: number(low - 1)})):
         head.pop()
         low -= 1
     if head and (earlier := _pattern(head[-1], after, index)) is not None and earlier[0] == template:
         return None  # it goes in steps of more than one
     return Run(tuple(head), template, index, number(low), high, tuple(tail))
+
+
+def _spellings(item: Node) -> tuple[Node, ...]:
+    """x¹ may be written x, and x⁰ 1 or I."""
+    if isinstance(item, Script) and item.sub is None and item.sup in (ZERO, ONE):
+        return (item, item.base) if item.sup == ONE else (item, ONE, name("I"), name("I", "bold"))
+    return (item,)
 
 
 def trimmed(matrix: Matrix) -> list[tuple[Node, ...]]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from enum import Enum, IntEnum
 from itertools import pairwise
 
-from verify.reading.notation.names import Alphabet, Form, Ident, Key
+from verify.reading.notation.alphabet import Alphabet
+from verify.reading.notation.names import Form, Ident, Key
 from verify.reading.notation.rewriting import MINUS_ONE, halves, unwrapped
 from verify.reading.syntax.tree import (
     Call,
@@ -23,6 +24,7 @@ from verify.reading.syntax.tree import (
 
 _DOTTED = {("w", "x"), (r"\theta", "x"), (r"\beta", "x")}  # pairs whose · is an inner product
 _MAPS = {"W": tuple("xhazuv"), "A": tuple("xuv"), "X": ("w", r"\theta", r"\beta")}  # matrices, with their usual vectors
+_FEATURES = (r"\phi", r"\varphi", r"\psi")
 CALLED = "()"  # ends the pattern of a key that stands for a function's values
 
 
@@ -73,8 +75,14 @@ class Evidence:
             self.present.add(form.key)
             self._note_indices(form)
         everything = list(walk(node))
+        pairs = [pair for part in everything if isinstance(part, Product) for pair in pairwise(part.factors)]
+        features = {id(after): head for head, after in pairs if getattr(head, "text", "") in _FEATURES}
         for part in everything:
-            self._note(part)
+            head = self.alphabet.form(features[id(part)]) if id(part) in features else None
+            if head is not None and self._transposed(part) and self._opens_call(getattr(part, "base", part)):
+                self._mark(called(head.key), Sign.BESIDE)  # in φ(x)ᵀ, the vector is φ(x) and need not be x
+            else:
+                self._note(part)
         for part in everything:
             if isinstance(part, Product):
                 self._note_neighbours(part)

@@ -23,6 +23,7 @@ from verify.reading.syntax.tree import (
     Chain,
     Group,
     Items,
+    Matrix,
     Name,
     Node,
     Number,
@@ -118,10 +119,12 @@ def _with_differentials(node: Product) -> Product:
 
 
 def _tidy_arguments(node: Product) -> Product:
-    """f(x₁, …, xₙ) is f(x)."""
+    """f(x₁, …, xₙ) is f(x), and a column after f is its argument."""
     factors = list(node.factors)
     for at, (head, bracket) in enumerate(pairwise(node.factors), 1):
         letter = head.base if isinstance(head, Script) and head.sup is None else head
+        if isinstance(bracket, Matrix) and getattr(head, "text", "") in ("f", "g") and not node.operators[at - 1]:
+            factors[at] = Group("(", bracket, ")", span=bracket.span)
         if getattr(letter, "text", "") not in _FUNCTIONS or not isinstance(bracket, Group) or bracket.open != "(":
             continue
         items, marks = listed(bracket.body), getattr(bracket.body, "separators", ())

@@ -5,8 +5,9 @@ import re
 from verify.reading.syntax import vocabulary as known
 from verify.reading.syntax.cursor import Cursor
 from verify.reading.syntax.fonts import prose
-from verify.reading.syntax.lexemes import Kind, Lexeme, cover, has, head
+from verify.reading.syntax.lexemes import ENDS, Kind, Lexeme, cover, has, head, is_bare_sum
 
+_FACTORS = (known.LETTERS, known.FONTS, known.ACCENTS, known.FRACTIONS, known.OPENERS, known.TIMES)
 _LENGTH = re.compile(r"\s*-?\s*[\d.]+\s*(pt|em|ex|mm|cm|in|mu|px)")
 
 
@@ -51,8 +52,34 @@ def dropped(lexer: Cursor, text: str) -> None:
 
 def annotated(lexer: Cursor, _: str) -> None:
     lexemes = lexer.argument()
+    drop_label(lexer)
+    marked_off(lexer, lexemes)
+
+
+def drop_label(lexer: Cursor) -> None:
+    """What is written under or over a brace."""
+    lexer.take(r"\limits")
     if lexer.take("_") or lexer.take("^"):
         lexer.argument()
+
+
+def boxed(lexer: Cursor, _: str) -> None:
+    marked_off(lexer, lexer.argument())
+
+
+def marked_off(lexer: Cursor, lexemes: list[Lexeme]) -> None:
+    """A box or a brace around a sum is no bracket, but its author may mean it for one."""
+    if is_bare_sum(lexemes) and not has(lexemes, Kind.RELATION):
+        resume = lexer.at
+        while lexer.peek() in (r"\,", r"\;", r"\!"):
+            lexer.take(lexer.peek())
+        coming, lexer.at = lexer.peek(), resume
+        after_factor = (
+            bool(lexer.out) and lexer.out[-1].kind in ENDS - {Kind.TEXT} | {Kind.TIMES} and lexer.space < known.WIDE
+        )
+        if after_factor or coming.isalnum() or any(coming in table for table in _FACTORS):
+            lexer.fail("a factor beside a marked sum may belong to all of it or to one term")
+            return
     lexer.splice(lexemes)
 
 

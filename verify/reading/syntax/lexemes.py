@@ -108,3 +108,15 @@ def split(lexemes: Sequence[Lexeme], *kinds: Kind) -> tuple[list[list[Lexeme]], 
 def head(lexemes: Sequence[Lexeme]) -> Lexeme | None:
     """The last lexeme that is not a script."""
     return next((lexeme for lexeme in reversed(lexemes) if lexeme.kind is not Kind.SCRIPT), None)
+
+
+def is_bare_sum(lexemes: Sequence[Lexeme]) -> bool:
+    """Whether there is a plus or minus between two terms, outside all brackets."""
+    if has(lexemes, Kind.BAR):
+        return False
+    depth = 0
+    for lexeme in lexemes[:-1]:
+        depth += (lexeme.kind is Kind.OPEN) - (lexeme.kind is Kind.CLOSE)
+        if lexeme.kind is Kind.SIGN and depth == 0 and lexeme is not lexemes[0]:
+            return True
+    return False

@@ -8,7 +8,7 @@ from verify.reading.document import Span, Token
 from verify.reading.syntax import fonts, layout, words
 from verify.reading.syntax import vocabulary as known
 from verify.reading.syntax.cursor import Cursor, Tokens
-from verify.reading.syntax.lexemes import Kind, Lexeme, cover, error, has, head
+from verify.reading.syntax.lexemes import Kind, Lexeme, cover, error, head, is_bare_sum
 from verify.reading.syntax.unicode import respell
 
 _PLAIN = {
@@ -159,7 +159,9 @@ class _Lexer(Cursor):
             return
         lexemes = self.inner(*inside, self.font)
         before = head(self.out[-3:])
-        if not _is_bare_sum(lexemes):
+        if self.texts[inside[0]] in known.BRACES and self.tokens.partners.get(inside[0] + 1) == inside[1] - 1:
+            layout.drop_label(self)
+        if not is_bare_sum(lexemes):
             self.splice(lexemes)
         elif before and before.kind is Kind.FUNCTION:
             self.emit(Kind.GROUP, "()", parts=(lexemes,))
@@ -258,6 +260,7 @@ _RULES: dict[str, Callable[[_Lexer, str], None]] = {
         ([r"\ref", r"\eqref", r"\cref"], layout.reference),
         (known.DROPPED, layout.dropped),
         (known.BRACES, layout.annotated),
+        ([r"\boxed"], layout.boxed),
         (known.STACKS, layout.stacked),
         (known.LONG_RELATIONS, _Lexer.long_relation),
         ([r"\not"], _Lexer.negated),
@@ -266,15 +269,3 @@ _RULES: dict[str, Callable[[_Lexer, str], None]] = {
     )
     for written in spellings
 }
-
-
-def _is_bare_sum(lexemes: Sequence[Lexeme]) -> bool:
-    """Whether there is a plus or minus between two terms, outside all brackets."""
-    if has(lexemes, Kind.BAR):
-        return False
-    depth = 0
-    for lexeme in lexemes[:-1]:
-        depth += (lexeme.kind is Kind.OPEN) - (lexeme.kind is Kind.CLOSE)
-        if lexeme.kind is Kind.SIGN and depth == 0 and lexeme is not lexemes[0]:
-            return True
-    return False

@@ -192,7 +192,7 @@ DROPPED = dict.fromkeys(_words(r"\color \phantom \vphantom \hphantom \vspace \no
 DROPPED |= dict.fromkeys(_words(r"\textcolor \colorbox \cancelto \htmlClass \class \href"), 1)
 DROPPED |= dict.fromkeys(
     _words(
-        r"\boxed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \mathpunct \ensuremath \smash "
+        r"\mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \mathpunct \ensuremath \smash "
         r"\cancel \bcancel \xcancel \mathclap \mathllap \mathrlap \lefteqn \alert \shoveleft \shoveright "
         r"\eqalign \eqalignno \displaylines"
     ),

@@ -51,6 +51,10 @@ def divide(run: str, following: str, font: str) -> list[str]:
         return [run]
     if run in known.BARE_STEMS and following in ("_", "("):
         return [run]
+    if run[:2] in ("tr", "Tr") and (
+        run[2:].isupper() or (not run[2:] and (following.isupper() or following in known.FONTS))
+    ):
+        return [run[:2], *run[2:]]
     if found := _AMONG_LETTERS.fullmatch(run):
         before, first, second, after = found.groups("")
         applied = called or after or following.isalnum() or following.startswith("\\") or following == "|"
