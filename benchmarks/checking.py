@@ -137,7 +137,7 @@ def one_line_edits(lines: list[str]) -> Iterator[tuple[str, int, str]]:
 
 
 def watch() -> Iterator[Row]:
-    """From the save to the first answer, which is the whole report if the edit has no step, and to the whole report."""
+    """From the save to each stage of the answer. An edit with no step in it is answered by the whole report."""
     lines, waits = NOTES.read_text("utf-8").split("\n"), defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "notes.md")
@@ -152,10 +152,11 @@ def watch() -> Iterator[Row]:
                 time.sleep(0.5)
                 start = clocks()
                 path.write_text(text, "utf-8")
-                notice, first = process.stderr.readline(), clocks()
-                if notice.startswith("rechecking"):
-                    process.stderr.readline()
-                return [now - then for end in (first, clocks()) for now, then in zip(end, start, strict=True)]
+                notices = [(process.stderr.readline(), clocks())]
+                while not notices[-1][0].startswith("watching"):
+                    notices.append((process.stderr.readline() or sys.exit("--watch ended"), clocks()))
+                ends = notices[0], next(each for each in notices if not each[0].startswith("seeking")), notices[-1]
+                return [now - then for _, end in ends for now, then in zip(end, start, strict=True)]
 
             process.stderr.readline()
             for kind, number, line in one_line_edits(lines):
@@ -167,8 +168,8 @@ def watch() -> Iterator[Row]:
         told = [
             f"median {statistics.median(each):.2f} s, longest {max(each):.2f} s" for each in zip(*found, strict=True)
         ]
-        yield f"--watch, {kind}: the answer", f"{told[0]} (processor time: {told[1]})", "0.5 s"
-        yield f"--watch, {kind}: the whole report", f"{told[2]} (processor time: {told[3]})", ""
+        for at, what in enumerate(["the first answer", "the verdict and fix", "the whole report"]):
+            yield f"--watch, {kind}: {what}", f"{told[2 * at]} (processor time: {told[2 * at + 1]})", "0.5 s" * (not at)
 
 
 def scaling() -> Iterator[Row]:

@@ -44,9 +44,10 @@ class Author:
 
     def save(self, text):
         """Gives the verdicts of the early answer."""
-        early = []
-        results = told(recheck(read_text(text, self.kind), self.memory, early.extend, lambda: None))
+        answers = []
+        results = told(recheck(read_text(text, self.kind), self.memory, answers.append, lambda: None))
         assert results == told(check_document(read_text(text, self.kind))), text
+        *self.first_looks, early = answers or [[]]
         assert all(each in results for each in told(early))
         return [result.outcome.verdict for result in early]
 
@@ -79,8 +80,8 @@ def test_undoing_an_edit_judges_nothing():
 
 
 def test_notation_further_down_changes_the_formulas_above():
-    text = "Let $A, B \\in \\mathbb{R}^{n \\times n}$.\n\n$$(AB)' = B'A'$$\n\n"
-    longer = text + "Let $G = X'X$."
+    text = "Let $x > 0$. Then\n\n$$(x^t)^2 = x^{2t}$$\n\n"
+    longer = text + "Let $x^{t+1} = 2 y$."
     before, after = (check_document(read_text(each))[1].outcome for each in (text, longer))
     assert before != after
     Author(text).save(longer)

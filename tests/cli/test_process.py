@@ -104,7 +104,8 @@ def test_watch_answers_the_edited_line_first_and_gives_way_to_a_newer_save(proje
         assert "0 refuted" in summary(process)
         save(wrong + long)
         assert process.stdout.readline() == "the edited lines of a.md:\n"
-        assert process.stdout.readline().startswith("error")
+        assert next(line for line in process.stdout if line.startswith(("error", "0 "))).startswith("error")
+        assert next(line for line in process.stderr if line.startswith("rechecking"))
         save(right + long)
         assert any("0 refuted" in summary(process) for _ in range(2))
 

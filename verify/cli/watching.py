@@ -18,7 +18,7 @@ from verify.reading.document import Document, UnreadableError
 from verify.reading.files import SUFFIXES
 from verify.reporting.output import OutputError
 from verify.reporting.run import Checked, Status
-from verify.results import Result
+from verify.results import SUSPECT, Result
 
 Stamp = tuple[int, int, int, int] | None
 
@@ -139,8 +139,9 @@ class _Watcher:
         """Formats for programs get whole reports only."""
         shown = tuple(result for result in results if belongs(result, job))
         if shown and self.session.is_text:
+            waits = any(result.outcome.code == SUSPECT for result in shown)
             self.session.terminal.edited(Checked(job.path, shown, strict=job.strict))
-            self.session.terminal.line(("rechecking the rest...", "dim"), error=True)
+            self.session.terminal.line(("seeking repairs..." if waits else "rechecking the rest...", "dim"), error=True)
 
 
 def watch(session: Session) -> int:

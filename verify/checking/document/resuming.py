@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from verify.checking.document.carrying import Carrier, Mark, Move, Outline, Tick, UnportableError
+from verify.checking.document.haste import first_look, hurrying
 from verify.checking.document.observing import Cell, Observer, Write, look, write
 from verify.checking.document.walking import Walk, context_for
 from verify.reading.context.state import FRESH
@@ -63,17 +64,34 @@ class Memory:
 
 
 @dataclass
+class _Edit:
+    """The formulas that say something new. They are answered together, as soon as the last has been judged."""
+
+    answer: Callable[[list[Result]], None] = lambda _: None
+    results: dict[int, list[Result]] = field(default_factory=dict)  # by the identity of each, in their order
+    done: int = 0
+
+    def holds(self, subject: object) -> bool:
+        return isinstance(subject, Parsed) and id(subject.formula) in self.results
+
+    def judged(self, formula: Formula, results: list[Result]) -> None:
+        self.results[id(formula)], self.done = results, self.done + 1
+        if self.done == len(self.results):
+            self.answer([result for found in self.results.values() for result in found])
+
+
+@dataclass
 class _Rewalk(Walk):
     memory: Memory = field(default_factory=Memory)
     written_lines: frozenset[str] = frozenset()  # the author's own "line 3" must not be taken for ours
     pause: Callable[[], None] = lambda: None
-    on_judged: Callable[[Formula, list[Result]], None] = lambda *_: None
+    edit: _Edit = field(default_factory=_Edit)
 
     def perform(self, work: Callable[..., Returned], *inputs: Any) -> Returned:
         self.pause()
         returned = self._recalled(work, inputs)
-        if isinstance(inputs[0], Parsed) and isinstance(returned, list):
-            self.on_judged(inputs[0].formula, returned)
+        if self.edit.holds(inputs[0]) and isinstance(returned, list):
+            self.edit.judged(inputs[0].formula, returned)
         return returned
 
     def _recalled(self, work: Callable[..., Returned], inputs: tuple[Any, ...]) -> Returned:
@@ -87,7 +105,9 @@ class _Rewalk(Walk):
                 if (marks := self._fitting(trace, state, outline.marks)) is not None:
                     break
             else:
-                trace = self._traced(work, inputs, state, outline.marks)
+                trace = self._in_haste(work, inputs, state, outline.marks) or self._traced(
+                    work, inputs, state, outline.marks
+                )
                 traces[:], marks = [trace, *traces[: _ALTERNATIVES - 1]], trace.marks
         except UnportableError:
             self.memory.worked += 1
@@ -106,6 +126,20 @@ class _Rewalk(Walk):
                 return None
         marks = given + outline.marks
         return marks if self._pattern(marks) == trace.pattern else None
+
+    def _in_haste(
+        self, work: Callable[..., Any], inputs: Any, state: dict[str, Any], given: list[Mark]
+    ) -> _Trace | None:
+        """An edited formula gets a first look. That is its trace, unless a search was put off."""
+        if not self.edit.holds(inputs[0]):
+            return None
+        with hurrying() as put_off:
+            trace = self._traced(work, inputs, state, given)
+        if not put_off:
+            return trace
+        self.memory.worked -= 1
+        self.edit.answer(first_look(trace.returned, put_off))
+        return None
 
     def _traced(self, work: Callable[..., Any], inputs: Any, state: dict[str, Any], given: list[Mark]) -> _Trace:
         observer, outline = Observer(state), Outline()
@@ -148,7 +182,8 @@ def _seen(outline: Outline, state: dict[str, Any], cell: Cell, whole: bool) -> o
 def recheck(
     document: Document, memory: Memory, answer: Callable[[list[Result]], None], pause: Callable[[], None]
 ) -> list[Result]:
-    """The results of `check_document`. `answer` is given those of the edit as soon as they are known.
+    """The results of `check_document`. `answer` is given those of the edit as soon as they are known,
+    and before that a first look, if they must wait for the search for a repair.
 
     `pause` is called between pieces of work, and may raise to abandon the check; what was done by then is kept.
     """
@@ -164,19 +199,10 @@ def recheck(
         part for content in (memory.contents or [])[edited.start : edited.stop - len(found) or None] for part in content
     }
     formulas = (parsed.formula for at in edited for parsed in getattr(found[at], "formulas", ()))
-    new = {id(formula): None for formula in formulas if formula.content not in old}
-    judged: dict[int, list[Result]] = {}
-
-    def on_judged(formula: Formula, results: list[Result]) -> None:
-        if id(formula) in new:
-            judged[id(formula)] = results
-            if len(judged) == len(new):
-                answer([result for each in new for result in judged[each]])
-
-    walk.on_judged = on_judged
+    walk.edit = _Edit(answer, {id(formula): [] for formula in formulas if formula.content not in old})
     walk.take(found[: edited.start])
     results = walk.take(found[edited.start : edited.stop])
-    if edited and not new:  # only words or directives have changed
+    if edited and not walk.edit.results:  # only words or directives have changed
         answer(results)
     walk.take(found[edited.stop :])
     memory.contents = contents
