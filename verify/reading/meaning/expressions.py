@@ -53,7 +53,17 @@ from verify.reading.syntax.tree import (
 )
 
 _PRIME = Mark("'", span=NOWHERE)
-_EXACT = ("0.1", "0.2", "0.25", "0.75", "0.9", "0.01", "0.001", "0.99", "0.999")  # nobody rounds to these
+_EXACT = (
+    "0.1",
+    "0.2",
+    "0.25",
+    "0.75",
+    "0.9",
+    "0.01",
+    "0.001",
+    "0.99",
+    "0.999",
+)  # as coefficients, these are not rounded
 
 
 def number(scope: Scope, node: Number) -> Term:
@@ -65,7 +75,8 @@ def number(scope: Scope, node: Number) -> Term:
         value = Ratio(node.text)
     except ValueError:
         raise UnsupportedError(f"{node.text} is not a number") from None
-    if value.denominator > 2 and node.text.rstrip("0") not in _EXACT:
+    result = value.denominator > 1 and node in scope.written[:2] and not scope.context.names(*scope.written)
+    if result or (value.denominator > 2 and node.text.rstrip("0") not in _EXACT):
         scope.unsure.append(f"{node.text} may have been rounded")
     return as_term(value)
 

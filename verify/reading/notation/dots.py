@@ -122,8 +122,8 @@ def trimmed(matrix: Matrix) -> list[tuple[Node, ...]]:
         filled = [cell for cell in row if not isinstance(cell, Missing)]
         if filled:
             rows.append((filled[0],) if all(map(is_dots, filled)) else row)
-    while rows and all(isinstance(row[-1], Missing) for row in rows if not is_dots(row[0])) and len(rows[0]) > 1:
-        rows = [row if is_dots(row[0]) else row[:-1] for row in rows]
+    while (long := [row for row in rows if len(row) > 1]) and all(isinstance(row[-1], Missing) for row in long):
+        rows = [row[:-1] or row for row in rows]
     return rows
 
 

@@ -56,6 +56,8 @@ def _tidy(node: Node) -> Node:
         return _tidy_differential(node)
     if isinstance(node, Product):
         node = _tidy_arguments(_with_differentials(node))
+    if isinstance(node, Product):
+        node = _with_variances(node)
     if isinstance(node, Product) and any(map(_moment_letter, node.factors[:-1])):
         node = _tidy_moments(node)
     if isinstance(node, Product) and _DELTA in node.factors[:-1]:
@@ -155,6 +157,18 @@ def _tidy_range(sub: Node) -> Node:
                 both = Items((first, second), (",",), span=NOWHERE)
                 return Chain((low, both, high), (opens, closes), span=sub.span)
     return sub
+
+
+def _with_variances(node: Product) -> Product:
+    """V(β̂) and V(β̂ | X) are variances."""
+    factors = list(node.factors)
+    for at, (head, bracket) in enumerate(pairwise(node.factors)):
+        if head == name("V") and isinstance(bracket, Group) and set(getattr(bracket.body, "separators", "")) <= {"|"}:
+            first = listed(bracket.body)[0]
+            first = first.base if isinstance(first, Script) and first.sup is None else first
+            if isinstance(first, Accent) and first.kind == "hat" and getattr(first.body, "text", "") == r"\beta":
+                factors[at] = Name("V", "blackboard", span=head.span)
+    return node if all(map(is_, factors, node.factors)) else replace(node, factors=tuple(factors))
 
 
 def _moment_letter(node: Node) -> str:
