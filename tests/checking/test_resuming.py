@@ -80,9 +80,9 @@ def test_undoing_an_edit_judges_nothing():
 
 
 def test_notation_further_down_changes_the_formulas_above():
-    text = "Let $x > 0$. Then\n\n$$(x^t)^2 = x^{2t}$$\n\n"
-    longer = text + "Let $x^{t+1} = 2 y$."
-    before, after = (check_document(read_text(each))[1].outcome for each in (text, longer))
+    text = "$$q(2a) = 2q(a)$$\n\n"
+    longer = text + "Let $b = q + 1$."
+    before, after = (check_document(read_text(each))[0].outcome for each in (text, longer))
     assert before != after
     Author(text).save(longer)
 
@@ -111,6 +111,15 @@ def test_an_abandoned_check_keeps_its_work():
     done = memory.worked
     assert told(recheck(read_text(NOTES), memory, pytest.fail, lambda: None)) == told(check_document(read_text(NOTES)))
     assert (done > 0, done + memory.worked) == (True, 7)
+
+
+def test_many_abandoned_checks_lose_nothing():
+    author = Author(NOTES)
+    for _ in range(10):
+        with pytest.raises(StopIteration):
+            recheck(read_text(NOTES), author.memory, pytest.fail, iter(()).__next__)
+    author.save(NOTES)
+    assert author.memory.worked == 0
 
 
 def notebook(lines):

@@ -44,7 +44,7 @@ class _Trace:
 class Memory:
     """What the checks of one document leave for the next."""
 
-    checks: int = 0
+    checks: int = 0  # that came to their end
     worked: int = 0  # the formulas that the last check judged, as no trace fitted
     traces: dict[Hashable, list[_Trace]] = field(default_factory=dict)
     parses: dict[Hashable, Parsed] = field(default_factory=dict)
@@ -108,6 +108,7 @@ class _Rewalk(Walk):
                 trace = self._in_haste(work, inputs, state, outline.marks) or self._traced(
                     work, inputs, state, outline.marks
                 )
+                traces.sort(key=lambda other: -other.used)
                 traces[:], marks = [trace, *traces[: _ALTERNATIVES - 1]], trace.marks
         except UnportableError:
             self.memory.worked += 1
@@ -187,7 +188,7 @@ def recheck(
 
     `pause` is called between pieces of work, and may raise to abandon the check; what was done by then is kept.
     """
-    memory.checks, memory.worked = memory.checks + 1, 0
+    memory.worked = 0
     memory.prune(document)
     found = passages(document.blocks, memory.parse)
     context = context_for([parsed for each in found if isinstance(each, Sentence) for parsed in each.formulas])
@@ -205,7 +206,7 @@ def recheck(
     if edited and not walk.edit.results:  # only words or directives have changed
         answer(results)
     walk.take(found[edited.stop :])
-    memory.contents = contents
+    memory.contents, memory.checks = contents, memory.checks + 1
     return walk.results
 
 
