@@ -166,3 +166,12 @@ def test_a_value_is_carried_to_other_lines_and_counts():
     assert Move(old.marks, new.marks).carried(value) == moved
     with pytest.raises(UnportableError):
         Move(old.marks, new.marks).carried(Span(3, 4))
+
+
+def test_a_slip_is_called_suspect_before_its_repair_is_sought():
+    author = Author(NOTES)
+    assert author.save(NOTES.replace("x^2 + 2x + 1$$", "(x + 1)^2 = x^2 + 3x + 1$$")) == ["proved", "refuted"]
+    [(passed, suspect)] = author.first_looks
+    assert (passed.outcome.verdict, suspect.outcome.code, suspect.fix) == ("proved", "suspect", None)
+    author.save(NOTES.replace("2x + 1", "1 + 2x"))
+    assert author.first_looks == []

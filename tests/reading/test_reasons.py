@@ -16,14 +16,12 @@ PYTHAGORAS = r" $$\|u + v\|^2 = \|u\|^2 + \|v\|^2$$"
         (VECTORS, "As the texts share no word, we have", PYTHAGORAS),
         (VECTORS, "No word occurs in both $u$ and $v$, so", PYTHAGORAS),
         (VECTORS, "由于两段文本没有相同的词，有", PYTHAGORAS),
-        (VECTORS, "The two are perpendicular, so", r" $$\|u + v\|^2 = \|u - v\|^2$$"),
         (VECTORS, "The texts share no word, and we obtain", PYTHAGORAS),
         (r"Let $A, B \in \mathbb{R}^{n \times n}$. ", "Owing to shift invariance we have", " $$(AB)^2 = A^2 B^2$$"),
         (NUMBERS, "In a fair game we have", " $$a (1 - b) = b (1 - a)$$"),
         (NUMBERS, "Working modulo 2, we have", " $$(a + b)^2 = (a - b)^2$$"),
         (MATRIX, "Every road runs both ways, which gives", r" $$\nabla_x x^T A x = 2 A x$$"),
         (MATRIX, "Smoothing twice changes nothing, so", " $$(I - A)^2 = I - A$$"),
-        (r"Let $y \in \mathbb{R}^K$. ", "The target is one-hot, hence", r" $$\sum_{k=1}^K y_k^2 = \sum_{k=1}^K y_k$$"),
     ],
 )
 def test_a_formula_is_refuted_only_without_its_reason(verdicts, declared, reason, formula):

@@ -1,26 +1,33 @@
 """Finds the smallest edit that mends a failing link. The caller's check decides; nothing here knows any mathematics."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from heapq import nlargest
+from itertools import chain, islice, pairwise
 from typing import Literal, NamedTuple
 
 from verify.limits import REPAIR_CANDIDATES, REPAIR_TOKENS
 from verify.reading.document import Formula, Span
 from verify.reading.syntax.lexemes import cover
 from verify.reading.syntax.tree import Link, Node, Product, Sum, Unreadable, walk
+from verify.repair.echoes import Echoes
 from verify.repair.side import Side, terms_of
 from verify.repair.slips import SLIPS
-from verify.repair.source import Change, Written
+from verify.repair.slips.table import Slip
+from verify.repair.source import Change, Piece, Written
 from verify.results import Fix
 
-__all__ = ["COMMON", "Repair", "repair"]
+__all__ = ["CODES", "COMMON", "Repair", "repair"]
 
 Which = Literal["left", "right"]
 
 COMMON = 3  # the rarity up to which an edit is so small that its success is evidence of a slip
+CODES = frozenset(slip.code for slip in SLIPS)
 _RAREST = max(slip.rarity for slip in SLIPS)
 _SECOND_SIDE = 2  # how much rarer a slip is on the side that is tried second
+_COMMONEST = 10  # edits tried before any are ranked
+_RANKED = 2 * REPAIR_CANDIDATES
+_ECHOES = 20
 _OTHER_RELATIONS = {
     "<": (">", r"\le"),
     ">": ("<", r"\ge"),
@@ -60,19 +67,31 @@ def repair(
     *,
     sides: Sequence[Which] = ("right", "left"),
     rarest: int = _RAREST,
+    codes: Collection[str] | None = None,
+    nearby: Sequence[Node] = (),
+    lost: Sequence[Piece] = (),
+    focus: Span | None = None,
     budget: int = REPAIR_CANDIDATES,
 ) -> Repair | None:
     """The likeliest single edit after which `holds` accepts the link, among the first `budget`.
 
-    `symbols` are the names in scope, likeliest first. Only `sides` are edited, the first by preference. No edit makes
-    the two sides the same, and `holds` is never asked about one link twice.
+    `symbols` are the names in scope, likeliest first, and `nearby` the expressions that the link rests on. `lost` are
+    terms that the right side may lack. Only `sides` are edited, the first by preference and the `focus` before the
+    rest, and only for slips with one of the `codes`. No edit makes the two sides the same, and `holds` is asked about
+    no link twice.
     """
     written = Written(formula)
     places = [at for at, other in enumerate(written.parsed.links) if other.relation.span == link.relation.span]
     if not places:
         return None
     own = written.parsed.links[places[0]]
-    for proposal, edited in islice(_candidates(written, places[0], symbols, sides, rarest), budget):
+    slips = [slip for slip in SLIPS if slip.rarity <= rarest and (codes is None or slip.code in codes)]
+    proposals = chain(
+        _relations(own),
+        _lost_terms(written, own, lost if codes is None or "missing-term" in codes else ()),
+        _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby),
+    )
+    for proposal, edited in islice(_candidates(written, places[0], proposals), budget):
         # A side that stands in another formula is the caller's to keep.
         left = link.left if edited.left == own.left else edited.left
         right = link.right if edited.right == own.right else edited.right
@@ -83,14 +102,12 @@ def repair(
     return None
 
 
-def _candidates(
-    written: Written, place: int, symbols: Sequence[Node], sides: Sequence[Which], rarest: int
-) -> Iterator[tuple[_Proposal, Link]]:
+def _candidates(written: Written, place: int, proposals: Iterable[_Proposal]) -> Iterator[tuple[_Proposal, Link]]:
     """Each proposal with the link that it makes. Only the edited side is parsed again, where it can stand alone."""
     link = written.parsed.links[place]
     stretches = {"left": written.stretch(link.left), "right": written.stretch(link.right), None: None}
     seen, work = {link}, 0
-    for proposal in _proposals(written, link, symbols, sides, rarest):
+    for proposal in proposals:
         stretch = stretches[proposal.side]
         if (work := work + len(stretch or written.tokens)) > REPAIR_TOKENS:
             return
@@ -115,24 +132,53 @@ def _in_place(written: Written, place: int, changes: Sequence[Change]) -> Link |
     return links[place] if len(links) == len(written.parsed.links) else None
 
 
-def _proposals(
-    written: Written, link: Link, symbols: Sequence[Node], sides: Sequence[Which], rarest: int
-) -> Iterator[_Proposal]:
+def _relations(link: Link) -> Iterator[_Proposal]:
     at = link.relation.span
     for sign in _OTHER_RELATIONS.get(link.relation.sign, ()):
         yield _Proposal("wrong-relation", "the relation is wrong", at, [Change(at, (sign,))], None)
+
+
+def _lost_terms(written: Written, link: Link, lost: Sequence[Piece]) -> Iterator[_Proposal]:
+    whole = written.whole(link.right.span)
+    for term in lost if written.is_typed(link.right) else ():
+        for sign in (" + ", " - "):
+            change = Change(Span(whole.end, whole.end), (sign, term))
+            yield _Proposal("missing-term", "a term is missing", whole, [change], "right")
+
+
+def _slips(
+    written: Written, link: Link, symbols: Sequence[Node], sides: Sequence[Which], slips: Sequence[Slip]
+) -> Iterator[_Proposal]:
     views = {
         "left": Side(written, link.left, link.right, symbols),
         "right": Side(written, link.right, link.left, symbols),
     }
-    plan = [(slip.rarity + _SECOND_SIDE * rank, rank, slip) for rank in range(len(sides)) for slip in SLIPS]
-    for _, rank, slip in sorted(plan, key=lambda step: step[:2]):
-        if slip.rarity <= rarest:
-            for blamed, changes in slip.propose(views[sides[rank]]):
-                # Negating a whole side makes many a bound true, and so mends none.
-                if link.relation.sign in _OTHER_RELATIONS and _negates(slip.code, blamed, views[sides[rank]]):
-                    continue
-                yield _Proposal(slip.code, slip.reason, written.whole(blamed.span), changes, sides[rank])
+    plan = [(slip.rarity + _SECOND_SIDE * rank, rank, slip) for rank in range(len(sides)) for slip in slips]
+    for _, rank, slip in sorted(plan, key=lambda step: (step[2].rarity > COMMON, *step[:2])):
+        for blamed, changes in slip.propose(views[sides[rank]]):
+            # Negating a whole side makes many a bound true, and so mends none.
+            if link.relation.sign in _OTHER_RELATIONS and _negates(slip.code, blamed, views[sides[rank]]):
+                continue
+            yield _Proposal(slip.code, slip.reason, written.whole(blamed.span), changes, sides[rank])
+
+
+def _focused(proposals: Iterator[_Proposal], focus: Span | None) -> Iterator[_Proposal]:
+    if focus is None:
+        return proposals
+    found = islice(proposals, _RANKED)
+    return iter(sorted(found, key=lambda each: not focus.start <= each.blame.start <= each.blame.end <= focus.end))
+
+
+def _echoes_first(written: Written, proposals: Iterator[_Proposal], nearby: Sequence[Node]) -> Iterator[_Proposal]:
+    """After the few commonest, those that bring a side closest to what was written nearby."""
+    commonest = list(islice(proposals, _COMMONEST))
+    yield from commonest
+    rest = list(islice(proposals, _RANKED))
+    if rest:
+        echoes = Echoes(written, nearby)
+        gains = ((echoes.gain(each.changes), -at) for at, each in enumerate(rest))
+        yield from (rest[-at] for gain, at in nlargest(_ECHOES, gains) if gain)
+    yield from rest
 
 
 def _negates(code: str, blamed: Node, side: Side) -> bool:

@@ -120,12 +120,16 @@ class Written:
     def changed(self, changes: Iterable[Change]) -> list[Token]:
         """The formula's tokens after the changes. New tokens take the span of what they replace."""
         tokens = list(self.tokens)
-        for span, pieces in sorted(changes, key=lambda change: change.span, reverse=True):
-            copies = (self._copy(piece)[1] for piece in self._braced(span, pieces))
-            new = [Token(token.text, span) for copy in copies for token in copy]
-            for run in reversed(self._runs(span)):
+        for change in sorted(changes, key=lambda change: change.span, reverse=True):
+            new = [Token(token.text, change.span) for token in self.exchange(change)[1]]
+            for run in reversed(self._runs(change.span)):
                 tokens[run.start : run.stop] = new
         return tokens
+
+    def exchange(self, change: Change) -> tuple[range, list[Token]]:
+        """The tokens that a change takes out, and those that it puts in."""
+        copies = (self._copy(piece)[1] for piece in self._braced(*change))
+        return self._range(change.span), [token for copy in copies for token in copy]
 
     def read(self, tokens: Sequence[Token]) -> Parsed:
         return parse(replace(self.formula, tokens=tuple(tokens)))

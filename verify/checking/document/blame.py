@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.terms import Term
-from verify import limits
-from verify.checking.document import doubts
-from verify.checking.document.findings import Finding, Premises, claim_of, examine, holding, is_costly, plainly_fails
-from verify.checking.document.steps import Step, has_derivative, is_derivative
+from verify.checking.document import doubts, grounds
+from verify.checking.document.findings import Finding, claim_of, examine, under
+from verify.checking.document.mending import EDITS, NUMERICAL, Search, is_far_off, mend
+from verify.checking.document.steps import Step, is_derivative
 from verify.checking.verdicts import check, probe
 from verify.reading.context.state import Context
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading
+from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.rewriting import mapped
-from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Product, Script, walk
-from verify.repair import COMMON, Repair, Which, repair
+from verify.reading.syntax.tree import Name, Number, Product, walk
+from verify.repair import Repair
 from verify.results import Outcome, Result, Verdict
 
 _ASSERT = "state what it rests on with `verify: assume`, or put `verify: assert` before it if it should always hold"
-_TIE_BREAKS = 120  # edits tried where only a repair would show that the link is a mistake
-_UNSHARED = 2  # symbols that only one side has, beyond which no single edit can mend a link
+_CHEAP = 80  # parts of a claim, below which its edits are quickly tried
 _SMALLEST = 5  # names and numbers in a link, below which some edit mends almost anything
 # The slips that no unstated equation between matrices would explain.
 _ARITHMETIC = (
@@ -34,8 +32,7 @@ _ARITHMETIC = (
     "wrong-relation",
 )
 # The slips that no restriction to special values would explain.
-_NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "wrong-limit", "inverted-fraction")
-_ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
+_NUMERICAL = (*NUMERICAL, "wrong-limit")
 
 
 def unread(step: Step, failure: Failure) -> Result:
@@ -68,6 +65,10 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
             return step.skipped(outcome.reason, outcome.code, reading=reading.notes)
     if step.setting.directed == "assert":
         return None
+    if step.setting.questioned and step.previous is not Verdict.PROVED:
+        return step.skipped(
+            "it does not hold, and the text may be quoting it in order to deny it", "role-unclear", _ASSERT
+        )
     scope = basis.failed.scope if basis.failed else basis.obstacle.scope if basis.obstacle else None
     if scope is None:
         return step.skipped(
@@ -75,11 +76,15 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         )
     if basis.obstacle is not None and not basis.misfit:
         return unread(step, basis.obstacle)
-    if scope.unsure:
-        return step.skipped(f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT)
-    if step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right):
+    # Shapes that clash are refuted only by a repair which leaves nothing in doubt, or because they were declared.
+    weighty = basis.failed is not None or grounds.is_certain(context, step, basis)
+    if weighty and scope.unsure:
+        return _despite_doubts(context, step, basis, scope) or step.skipped(
+            f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT
+        )
+    if weighty and step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right):
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
-    if scope.layouts > 1 and any(map(_chains_derivatives, walk(step.right))):
+    if _is_chain_rule(step, scope):
         return step.skipped(
             "the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT
         )
@@ -93,7 +98,7 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
             "follows-mistake",
             "mend the row before",
         )
-    if basis.failed and (words := doubts.rescue(context, step, basis.failed)) is not None:
+    if basis.failed and not basis.misfit and (words := doubts.rescue(context, step, basis.failed)) is not None:
         return step.skipped(
             f"it holds if {words}, which the text does not say in words that were understood",
             "missing-hypothesis",
@@ -103,183 +108,34 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
     return None
 
 
-def _chains_derivatives(node: Node) -> bool:
-    return isinstance(node, Product) and sum(any(map(is_derivative, walk(factor))) for factor in node.factors) > 1
+def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope) -> Result | None:
+    """What was unsure in the reading is no excuse if the link before held in spite of it, and one edit mends this."""
+    before = grounds.row_before(context, step, finding)
+    if before is None or not {*scope.unsure} <= {*before.scope.unsure} or step.setting.loosely:
+        return None
+    mended = mend(context, step, finding, Search(beside=before, codes=(*_ARITHMETIC, "missing-square")))
+    return refutation(context, step, mended[1], mended[0]) if mended else None
 
 
-def _is_certain(context: Context, step: Step, finding: Finding) -> bool:
-    """Whether the failure shows a mistake even if no single edit mends it."""
-    setting, reading = step.setting, finding.failed
-    if setting.directed == "assert":
-        return True
-    if finding.obstacle and finding.misfit and doubts.is_firm(context, finding.obstacle.scope, finding.misfit):
-        return True
-    if reading is None or finding.premises or finding.misfit or reading.scope.unspecified or reading.scope.notes:
-        return False
-    if not all(map(context.is_fresh, reading.definitions)):
-        return False
-    scope, names = reading.scope, [symbol.name for symbol in doubts.symbols_of(reading.term)]
-    balanced = doubts.same_symbols(reading) and step.sign == "=" and not scope.guessed
-    stated = step.differentiates or bool(step.earlier)
-    qualified = context.names(*step.conditions)
-    if all(doubts.is_plain(context, scope, name) or doubts.idents(scope, name) & qualified for name in names):
-        unremarked = not setting.hinted and (setting.bare or stated or (balanced and setting.standalone))
-        return (bool(names) or setting.bare) and (unremarked or (balanced and (stated or step.is_derived)))
-    if not balanced or any(doubts.is_hiding(context, scope, name) for name in names):
-        return False
-    continues = step.previous is Verdict.PROVED and not setting.hinted and not reading.decided
-    return continues or _is_self_contained(context, step, reading)
+def _is_chain_rule(step: Step, scope: Scope) -> bool:
+    products = (node for node in walk(step.right) if isinstance(node, Product))
+    counts = (sum(any(map(is_derivative, walk(factor))) for factor in node.factors) for node in products)
+    return scope.layouts > 1 and any(count > 1 for count in counts)
 
 
-def _is_self_contained(context: Context, step: Step, reading: Reading) -> bool:
-    """A displayed derivative of something just written down, in matrix notation, with nothing else in play."""
-    scope = reading.scope
-    if not (step.setting.standalone and has_derivative(step.left)) or step.sets_to_zero or step.earlier:
-        return False
-    if scope.guessed or scope.free_indices or reading.decided or context.undecided or context.equations:
-        return False
-    marked = any(ident.accents or "*" in ident.label for name in scope.sources for ident in doubts.idents(scope, name))
-    near = all(context.displays - definition.made <= 1 for definition in reading.definitions)
-    return near and not marked and not any(part.op in ("sum", "product", "entry") for part in reading.term.walk())
-
-
-def _budget(step: Step, finding: Finding) -> int:
-    """More edits are tried for a link that is surely a claim, and fewer where each costs a new reading.
-
-    The caller halves them for each undecided link just before: there the reading is likelier to be at fault.
-    """
-    scope = finding.failed.scope if finding.failed else finding.obstacle.scope if finding.obstacle else None
-    if scope is None or scope.stance.random or (scope.unspecified and _size(step) > 4 * _SMALLEST):
-        return _TIE_BREAKS // 2
-    claimed = bool(step.earlier or step.later) or step.differentiates
-    return _TIE_BREAKS * (1 + claimed + (claimed and finding.misfit is None))
-
-
-def _is_far_off(context: Context, step: Step, finding: Finding) -> bool:
-    """Whether the sides are about such different things that no edit is worth trying."""
-    reading = finding.failed
-    if reading is None and finding.obstacle and finding.misfit:
-        return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
-    if reading is not None and reading.scope.unspecified and finding.premises:
-        return True
-    if reading is None or finding.premises or step.sign in _ORDERS or len(reading.term.args) != 2:
-        return False
-    left, right = (
-        {part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side)
-        for side in reading.term.args
-    )
-    if step.differentiates:
-        return len(right - left) > 1
-    return len(left ^ right) > _UNSHARED or bool((left ^ right) & reading.scope.unspecified and not step.earlier)
-
-
-def _bound(term: Term) -> set[str]:
-    return {variable.name for part in term.walk() for variable in part.bound} - {part.name for part in term.free}
+def _budget(context: Context, step: Step, finding: Finding) -> int:
+    """More edits are tried where each is cheap, and fewer after links that were not decided."""
+    claimed = bool(step.earlier or step.later) or step.differentiates or _is_solving(finding)
+    if context.undecided > 2 or not (claimed or step.setting.standalone):
+        return EDITS
+    if finding.failed is None or finding.misfit:
+        return EDITS * (3 if claimed and not context.undecided else 1)
+    small = sum(1 for _ in finding.failed.term.walk()) < _CHEAP
+    return EDITS * (2 if context.undecided else 6 if claimed or small else 3)
 
 
 def _size(step: Step) -> int:
     return sum(isinstance(part, Name | Number) for side in (step.left, step.right) for part in walk(side))
-
-
-def _in_scope(context: Context, step: Step) -> list[Node]:
-    """The names that a repair may bring in: the link's own, then those of what it rests on."""
-    nodes = [step.link.left, step.link.right, *step.earlier[-2:], *step.later[:1]]
-    nodes += [
-        d.bodies[0]
-        for name in sorted(context.names(step.left, step.right))
-        for d in context.definitions.get(name, [])[:1]
-    ]
-    nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
-    nodes += [slope.value for slope in context.slopes[-1:]]
-    found: dict[Node, None] = {}
-
-    def gather(node: Node) -> Node:
-        if isinstance(node, Name | Accent | Script) and context.alphabet.form(node) is not None:
-            found[node] = None
-            return node
-        return mapped(node, gather)
-
-    for node in nodes:
-        gather(node)
-    return list(found)[:16]
-
-
-def mend(context: Context, step: Step, finding: Finding, *, certain: bool, budget: int = _TIE_BREAKS) -> Repair | None:
-    decided = finding.failed.decided if finding.failed and not finding.misfit else {}
-    fallback = finding.failed.decided if finding.failed and finding.misfit else None
-    most = limits.REPAIR_NODES // sum(1 for side in (step.left, step.right) for _ in walk(side))
-    if is_costly(finding.failed) or most < _TIE_BREAKS // 2:
-        return None
-    remainders = _remainders(step)
-
-    def holds(link: Link) -> bool:
-        edited = step.with_link(link)
-        if _remainders(edited) != remainders:
-            return False
-        if finding.failed and not finding.misfit and plainly_fails(finding.failed, edited):
-            return False
-        reading = holding(context, edited, finding.premises, decided)
-        if reading is None and fallback:
-            reading = holding(context, edited, finding.premises, fallback)
-        return reading is not None and (certain or _is_evidence(context, step, finding, link, reading))
-
-    confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED)
-    sides = _suspects(step, finding, confirmed=confirmed)
-    options = (
-        {"budget": min(2 * _TIE_BREAKS, most)}
-        if certain
-        else {"rarest": COMMON + 1, "budget": 2 if step.sign in _ORDERS else min(budget, most)}
-    )
-    return repair(
-        step.link,
-        step.formula,
-        holds,
-        _in_scope(context, step),
-        sides=sides,
-        **options,
-    )
-
-
-def _suspects(step: Step, finding: Finding, *, confirmed: bool) -> tuple[Which, ...]:
-    """The sides that may hold the slip. Shapes that clash within one side are that side's fault."""
-    misfit = finding.misfit
-    if misfit and misfit.span and misfit.within is None and (misfit.plain or finding.failed is None):
-        return ("left",) if misfit.span.end <= step.link.relation.span.start else ("right",)
-    return ("right",) if confirmed else ("right", "left")
-
-
-def _remainders(step: Step) -> object:
-    return [(remainders_in(side), has_constant(side)) for side in (step.left, step.right)]
-
-
-def mend_by_next(context: Context, step: Step) -> Repair | None:
-    """A definition is mended by the edit that makes it equal the next side of its chain."""
-
-    def holds(link: Link) -> bool:
-        return holding(context, step.between(link.right, step.later[0]), Premises(), {}) is not None
-
-    return repair(step.link, step.formula, holds, _in_scope(context, step), sides=("right",)) if step.later else None
-
-
-def _is_evidence(context: Context, step: Step, finding: Finding, link: Link, reading: Reading) -> bool:
-    """No edit of a bound shows anything, nor one that gets rid of a symbol which may stand for something unsaid."""
-    if step.sign in _ORDERS and link.relation.sign == step.sign:
-        return False
-    basis = finding.obstacle if finding.misfit else finding.failed
-    scope = reading.scope if basis is None else basis.scope
-    kept = {(form.ident.letter.lower(), kind) for form, kind in reading.scope.symbols}
-    before, after = set(scope.sources), set(reading.scope.sources)
-    if isinstance(basis, Reading):
-        before, after = ({part.name for part in each.term.free} for each in (basis, reading))
-    for (form, kind), term in scope.symbols.items():
-        if term.name in before - after and term.op != "size" and form.latex not in context.alphabet.sizes:
-            letter = form.ident.letter.lower()
-            misindexed = not form.ident.is_decorated and (letter, kind) not in kept and letter in dict(kept)
-            if not (
-                misindexed or (form.positions and letter in dict(kept)) or doubts.is_plain(context, scope, term.name)
-            ):
-                return False
-    return scope.unspecified <= reading.scope.unspecified
 
 
 def refutation(context: Context, step: Step, finding: Finding, found: Repair | None) -> Result:
@@ -287,8 +143,7 @@ def refutation(context: Context, step: Step, finding: Finding, found: Repair | N
     firm = (
         misfit is not None and finding.obstacle is not None and doubts.is_firm(context, finding.obstacle.scope, misfit)
     )
-    mends_shapes = found is not None and holding(context, step.with_link(found.link), finding.premises, {}) is not None
-    if misfit is not None and finding.obstacle is not None and (firm or reading is None or mends_shapes):
+    if misfit is not None and finding.obstacle is not None and (firm or reading is None):
         outcome = Outcome("", Verdict.REFUTED, f"the shapes cannot fit: {misfit}", "shape-mismatch")
         context.misshapen |= {
             ident for name in misfit.culprits for ident in doubts.idents(finding.obstacle.scope, name)
@@ -305,40 +160,74 @@ def refutation(context: Context, step: Step, finding: Finding, found: Repair | N
     return step.result(outcome, reading.notes, fix=fix, blame=found.blame if found else None)
 
 
+def _admitted(context: Context, step: Step, basis: Finding, *, certain: bool) -> Sequence[str] | None:
+    """The slips that would show a mistake where words nearby went unread, or None if any would."""
+    read = basis.failed or basis.obstacle
+    if basis.misfit or _is_solving(basis) or read is None:
+        return None
+    if basis.failed and doubts.rests_on_words(step, basis.failed):
+        return _NUMERICAL
+    excusable = not (step.differentiates or step.setting.directed or certain)
+    return _ARITHMETIC if excusable and doubts.is_described(context, read.scope) else None
+
+
+def _is_solving(finding: Finding) -> bool:
+    return any(equation.variables or equation.constraint for equation in finding.premises.equations)
+
+
+def _is_slight(context: Context, step: Step, finding: Finding) -> bool:
+    """Whether a link is so short that some edit would mend it by chance."""
+    definitions = finding.failed.definitions if finding.failed else []
+    if step.differentiates and definitions and all(map(context.is_fresh, definitions)):
+        return False
+    return _size(step) + _is_solving(finding) + 2 * (step.previous is Verdict.PROVED) < _SMALLEST
+
+
+def _known_wrong(context: Context, step: Step, finding: Finding, beside: Reading | None = None) -> Result:
+    """The refutation of a link that needs no repair to show it, with one if it can be found."""
+    related = finding.misfit is None or context.names(step.left) & context.names(step.right)
+    sought = related or step.differentiates or step.earlier
+    mended = mend(context, step, finding, Search(4 * EDITS, certain=True, beside=beside)) if sought else None
+    found, failure = mended or (None, finding)
+    return refutation(context, step, finding if finding.misfit else failure, found)
+
+
+def stray_row(context: Context, step: Step, findings: Sequence[Finding]) -> Result | None:
+    """The verdict on a row whose neighbours agree with one another, if they do."""
+    if any(finding.doubtful for finding in findings) or (found := grounds.bypass(context, step, findings)) is None:
+        return None
+    finding, beside = found
+    failure = under(context, step, finding.premises, beside.decided)
+    read = failure and (failure.failed or failure.obstacle)
+    if not (failure and read) or not {*read.scope.unsure} <= {*beside.scope.unsure} or _is_chain_rule(step, read.scope):
+        return None
+    if grounds.is_plainly_read(step, failure, beside):
+        return _known_wrong(context, step, failure, beside)
+    mended = mend(context, step, finding, Search(3 * EDITS, beside=beside))
+    return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
 def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
     """`findings` are the trials that failed, the likeliest first. `allowed` are the repairs that count, if not all."""
     basis = findings[0]
-    if (excused := excuse(context, step, findings, basis)) is not None:
-        return excused
-    read = basis.failed or basis.obstacle
-    solving = any(equation.variables or equation.constraint for equation in basis.premises.equations)
-    excusable = allowed is None and not (
-        step.differentiates or solving or step.setting.directed or _is_certain(context, step, basis)
-    )
-    if excusable and read is not None and doubts.is_described(context, read.scope):
-        allowed = _ARITHMETIC
-    if basis.failed and not (basis.misfit or solving) and doubts.rests_on_words(step, basis.failed):
-        allowed = [code for code in _NUMERICAL if allowed is None or code in allowed]
-    certain = allowed is None and step.previous is not Verdict.REFUTED and _is_certain(context, step, basis)
-    if certain and basis.failed and not step.setting.bare and doubts.fails_only_at_the_edge(basis.failed):
+    if (result := stray_row(context, step, findings) or excuse(context, step, findings, basis)) is not None:
+        return result
+    certain = allowed is None and grounds.is_certain(context, step, basis)
+    if (admitted := _admitted(context, step, basis, certain=certain)) is not None:
+        allowed, certain = [code for code in admitted if allowed is None or code in allowed], False
+    certain &= step.previous is not Verdict.REFUTED
+    exact = step.setting.bare or (step.is_derived and not step.setting.hinted and not step.earlier)
+    if certain and basis.failed and not exact and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
-    confirmed = step.previous is Verdict.PROVED
-    for finding in findings[: 1 if certain else 2]:
-        if (finding.failed is None and finding.misfit is None) or (
-            not certain and _size(step) + solving + 2 * confirmed < _SMALLEST
-        ):
+    if certain and (basis.failed or basis.misfit):
+        return _known_wrong(context, step, basis)
+    for finding in () if _is_slight(context, step, basis) else findings:
+        if not (finding.failed or finding.misfit) or is_far_off(context, step, finding):
             continue
-        if not certain and _is_far_off(context, step, finding):
-            continue
-        related = finding.misfit is None or context.names(step.left) & context.names(step.right)
-        if certain and not related and not step.differentiates and not step.earlier:
-            return refutation(context, step, finding, None)
-        budget = _TIE_BREAKS // 2 if allowed else _budget(step, finding) >> min(context.undecided, 0 if solving else 3)
-        found = mend(context, step, finding, certain=certain, budget=budget)
-        if found and not certain and finding.failed and doubts.fails_only_at_the_edge(finding.failed):
-            found = None
-        if certain or (found and (allowed is None or found.code in allowed)):
-            return refutation(context, step, finding, found)
+        budget = EDITS // 2 if finding is not basis else EDITS if allowed else _budget(context, step, finding)
+        mended = mend(context, step, finding, Search(budget, codes=allowed))
+        if mended and not (finding.failed and doubts.fails_only_at_the_edge(finding.failed)):
+            return refutation(context, step, mended[1], mended[0])
     if basis.failed is None and basis.obstacle is not None:
         return unread(step, basis.obstacle)
     reason = "it does not hold for all values, and no small edit mends it: it may rest on something that was not read"

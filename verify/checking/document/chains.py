@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from verify.checking.document import records, roles
-from verify.checking.document.steps import Step, has_derivative
+from verify.checking.document.steps import ORDERS, Step, has_derivative
 from verify.reading.context.state import Context, where
 from verify.reading.document import Formula
 from verify.reading.notation.functions import premise
 from verify.reading.notation.tidying import tidy
 from verify.reading.prose import cues
 from verify.reading.prose.cues import Cue
-from verify.reading.prose.settings import Setting, cue_of
+from verify.reading.prose.settings import Setting, cue_of, is_hinted
 from verify.reading.syntax.tree import (
     Chain,
     Link,
@@ -66,7 +66,7 @@ class Chains:
         results: list[Result] = []
         for number, link in enumerate(links, len(signs) - len(links)):
             later = sides[number + 2 : number + 2 + _equal_run(signs[number + 1 : number + _REMEMBERED])]
-            bounding = bool(results) and results[-1].outcome.code == "hypothesis" and signs[number] in roles.ORDERS
+            bounding = bool(results) and results[-1].outcome.code == "hypothesis" and signs[number] in ORDERS
             step = Step(
                 link,
                 parsed.formula,
@@ -166,7 +166,7 @@ def _within(parsed: Parsed, at: int, setting: Setting) -> Setting:
         bare=setting.bare and cue is Cue.NONE,
         denied=setting.denied or bool(cues.DENIED_BEFORE.search(words) or "exists" in words or "for some" in words),
         loosely=setting.loosely or cues.LOOSELY.search(words) is not None,
-        hinted=setting.hinted or cues.HINTS.search(words) is not None,
+        hinted=setting.hinted or is_hinted(words),
     )
 
 

@@ -7,10 +7,11 @@ from derivations.terms import from_size as size_term
 from verify.checking.document.findings import claim_of, is_vacuous
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import probe
-from verify.reading.context.state import Context
+from verify.reading.context.state import Context, Equation
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
+from verify.reading.notation.kinds import Kind
 from verify.reading.notation.names import Ident, Key
 from verify.results import Verdict
 
@@ -27,6 +28,7 @@ _USUAL = {
     r"\beta",
 }  # words about these say what they are for, not what they obey
 _LABELS = ("y", "t")
+_PARTIAL = ("log", "sqrt")
 _RESCUES = 10
 _WEAKER = {"lt": "le", "gt": "ge"}
 
@@ -49,9 +51,26 @@ def is_declared(context: Context, scope: Scope, name: str) -> bool:
     return any(context.is_fresh(context.declared(key)) for key in _keys(scope, name))
 
 
-def is_hiding(context: Context, scope: Scope, name: str) -> bool:
+def is_marked(ident: Ident) -> bool:
+    """A hat, a tilde or a star says that a symbol is some particular thing. So does a bar, but that is read."""
+    return bool(set(ident.accents) - {"bar", "vec", "d"}) or "*" in ident.label
+
+
+def hidden(context: Context, reading: Reading) -> list[Term]:
+    """The symbols of a reading that may well have a value, or obey an equation, which it does not use."""
+    varied = context.names(*context.variables)
+
+    def hides(symbol: Term, ident: Ident) -> bool:
+        solved = any(d.solved for d in context.definitions.get(ident, [])[:1])
+        described = ident in context.unread and ident.letter not in _USUAL and not symbol.is_scalar
+        return solved or (ident not in varied and (is_marked(ident) or described))
+
+    return [s for s in symbols_of(reading.term) if any(hides(s, ident) for ident in idents(reading.scope, s.name))]
+
+
+def is_hiding(context: Context, scope: Scope, name: str, used: Sequence[Equation] = ()) -> bool:
     """Whether the document says, or a hat or a star hints, something about a symbol that this reading does not use."""
-    bound = {ident for equation in context.equations for ident in context.names(equation.left, equation.right)}
+    bound = context.names(*(side for e in context.equations if e not in used for side in (e.left, e.right)))
     for ident in idents(scope, name):
         marked = bool(ident.accents) or "*" in ident.label
         if ident in context.unread or ident in bound or context.definitions.get(ident):
@@ -79,15 +98,21 @@ def rests_on_words(step: Step, reading: Reading) -> bool:
     return setting.confined or (setting.argued and not (step.earlier or step.later or reading.definitions))
 
 
-def is_plain(context: Context, scope: Scope, name: str) -> bool:
+def is_plain(context: Context, scope: Scope, name: str, used: Sequence[Equation] = ()) -> bool:
     """The author said what the symbol is, and all of it was understood."""
     supposed = any(idents(scope, name) & context.names(hypothesis.subject) for hypothesis in context.hypotheses)
-    return (supposed or is_declared(context, scope, name)) and not is_hiding(context, scope, name)
+    return (supposed or is_declared(context, scope, name)) and not is_hiding(context, scope, name, used)
+
+
+def _is_sized(context: Context, scope: Scope, name: str) -> bool:
+    """Lately declared, and if a matrix then with a size: a noun such as "the Hessian" only suggests a shape."""
+    found = (context.declared(key) for key in _keys(scope, name))
+    return any(d and context.is_fresh(d) and (d.kind is not Kind.MATRIX or d.rows or d.cols) for d in found)
 
 
 def is_firm(context: Context, scope: Scope, error: MisfitError) -> bool:
     """Shapes that the author declared, and that clash in the link itself."""
-    declared = all(is_declared(context, scope, name) or _is_number(scope, name) for name in error.culprits)
+    declared = all(_is_sized(context, scope, name) or _is_number(scope, name) for name in error.culprits)
     shaped = any(not _is_number(scope, name) for name in error.culprits)
     blamed = any(idents(scope, name) & context.misshapen for name in error.culprits)
     return (
@@ -180,12 +205,14 @@ def _structures(
     letters = {ident.letter for ident in idents(scope, symbol.name)}
     unread = any(ident in context.unread for ident in idents(scope, symbol.name))
     said = step.setting.structured or (unread and not letters & _USUAL)
-    if any(symbol in hypothesis.free for hypothesis in given) and not (unread and not symbol.is_scalar):
-        return
     if symbol.is_scalar:
-        if letters & set(_LABELS):
+        if letters & set(_LABELS) and not any(symbol in h.free and h.op != "eq" for h in given):
             yield [any_of(eq(symbol, 0), eq(symbol, 1))], rf"${symbol.name} \in \{{0, 1\}}$"
             yield [any_of(eq(symbol, -1), eq(symbol, 1))], rf"${symbol.name} \in \{{-1, 1\}}$"
+        return
+    if (any(symbol in hypothesis.free for hypothesis in given) and not unread) or (
+        symbol.shape.is_square and letters & _DATA and idents(scope, symbol.name) & context.oblong
+    ):
         return
     if said or letters & set(_ORTHONORMAL):
         gram = symbol.T * symbol
@@ -229,6 +256,29 @@ def fails_only_at_the_edge(reading: Reading) -> bool:
     return (
         term.op in _WEAKER and probe(Claim(Term(_WEAKER[term.op], term.args), reading.given)).verdict is Verdict.TESTED
     )
+
+
+def narrowed(context: Context, reading: Reading) -> Term | None:
+    """A logarithm or root on one side that has no value at points which the author allowed, where the other has one."""
+    if reading.term.op != "eq":
+        return None
+    sides = [
+        {
+            part: part.args[0] > 0 if part.op == "log" else part.args[0] >= 0
+            for part in side.walk()
+            if part.op in _PARTIAL
+        }
+        for side in reading.term.args
+    ]
+    for ours, theirs in (sides, sides[::-1]):
+        for part, condition in ours.items():
+            plain = all(
+                s.op == "symbol" and s.is_scalar and is_plain(context, reading.scope, s.name) for s in part.free
+            )
+            allowed = (*reading.given, *(each for each in theirs.values() if each.free <= reading.term.free))
+            if plain and part.free and probe(Claim(condition, allowed)).verdict is Verdict.REFUTED:
+                return part
+    return None
 
 
 def unshared(reading: Reading) -> int:

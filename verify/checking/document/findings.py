@@ -1,7 +1,7 @@
 """Trying a link: each plausible reading is tested, as an identity or as a consequence of earlier equations."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from derivations.terms import Claim, ShapeError, Term, eq
@@ -21,6 +21,8 @@ from verify.reading.notation.rewriting import NOWHERE, ZERO
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Node, Operator
 from verify.results import Outcome, Verdict
+
+Answers = Mapping[Hashable, Hashable]  # to the questions that a link's notation raises
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Finding:
     failed: Reading | None = None  # the likeliest reading, if it has a counterexample
     undecided: tuple[Reading, Outcome] | None = None
     obstacle: Failure | None = None  # why the likeliest reading is no reading
+    others: list[Reading] = field(default_factory=list)  # less likely readings that have counterexamples too
 
     @property
     def misfit(self) -> MisfitError | None:
@@ -182,13 +185,32 @@ def examine(context: Context, step: Step, premises: Premises | None = None, *, b
                 finding.failed = reading
                 if finding.misfit is not None and finding.misfit.within is not None:
                     finding.obstacle = None  # a definition that does not fit was rightly passed over
+        elif reading.trusted and outcome.verdict is Verdict.REFUTED and not reading.scope.unsure:
+            finding.others.append(reading)
         if not (left := left - 1):
             break
     return finding
 
 
+def under(context: Context, step: Step, premises: Premises, answers: Answers) -> Finding | None:
+    """How a link fails under the given answers, if it does."""
+    found = attempt(context, task_for(context, step, premises), answers)
+    if isinstance(found, Failure):
+        return Finding(premises, obstacle=found) if isinstance(found.error, MisfitError) else None
+    return Finding(premises, failed=found) if _tested(found)[1].verdict is Verdict.REFUTED else None
+
+
+def answers_for(context: Context, step: Step, premises: Premises) -> Answers | None:
+    """Those under which the left side alone can be read."""
+    task = task_for(context, step.between(step.left, step.left), premises)
+    found = readings(context, task, limits.READING_ATTEMPTS // 2)
+    return next((each.decided for each in found if isinstance(each, Reading) and each.trusted), None)
+
+
 def plainly_fails(reading: Reading, step: Step) -> bool:
     """A cheap way to turn down most edits of a link that has been read."""
+    if reading.scope.free_indices and "einstein" in reading.scope.context.conventions:
+        return False  # an edit may turn a free index into a summed one
     try:
         term = edited(reading, lambda scope: statement(scope, step.comparison))
     except (ReadingError, ShapeError):
@@ -196,7 +218,7 @@ def plainly_fails(reading: Reading, step: Step) -> bool:
     return term is not None and probe(Claim(term, reading.given), 2).verdict is Verdict.REFUTED
 
 
-def holding(context: Context, step: Step, premises: Premises, decided: Mapping[Hashable, Hashable]) -> Reading | None:
+def holding(context: Context, step: Step, premises: Premises, decided: Answers) -> Reading | None:
     """A quick trial under the answers that have served already."""
     found = attempt(context, task_for(context, step, premises), decided)
     if isinstance(found, Failure):

@@ -3,14 +3,14 @@
 from verify.checking.document import blame, defining, records
 from verify.checking.document.findings import Finding, examine, follows
 from verify.checking.document.outcomes import defined, imposed, passed, updated
-from verify.checking.document.steps import Step, has_derivative
+from verify.checking.document.steps import Step, has_derivative, is_long
 from verify.reading.context.heads import Head, head_of
 from verify.reading.context.layouts import lay_out
 from verify.reading.context.state import Context
 from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import ONE, ZERO, unwrapped
 from verify.reading.prose.cues import Cue
-from verify.reading.syntax.tree import Node, Operator, Unreadable, walk
+from verify.reading.syntax.tree import Node, Operator, Unreadable
 from verify.results import Result, Verdict
 
 # The edits that no author would make on purpose when giving a known name a new meaning.
@@ -22,6 +22,7 @@ _SLIPS_ONLY = (
     "wrong-order",
     "wrong-index",
 )
+_SYMBOLS = ("wrong-symbol", "missing-transpose", "extra-transpose", "misplaced-transpose", "wrong-order")
 
 
 def assignment(context: Context, step: Step) -> Result:
@@ -45,10 +46,6 @@ def _recurs(context: Context, head: Head, value: Node) -> bool:
 def is_optimum(node: Node) -> bool:
     node = unwrapped(node)
     return isinstance(node, Operator) and node.name in ("argmin", "argmax")
-
-
-def is_long(*sides: Node) -> bool:
-    return min(len(list(walk(side))) for side in sides) > 6
 
 
 def naming(context: Context, step: Step, head: Head) -> Result | None:
@@ -151,7 +148,9 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
         else []
     )
     recent = bool(own) and all(definition.section == context.section for definition in own)
-    solving = [finding for finding in others if finding.failed and setting.stationary]
+    if (stray := blame.stray_row(context, step, findings)) is not None:
+        return stray
+    solving = [finding for finding in others if finding.failed and (setting.stationary or step.implied)]
     said_to_be_the_same = (
         setting.cue is Cue.REWRITE
         or (step.implied and head.parameters is None)
@@ -161,11 +160,22 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
     computed = setting.bare and setting.standalone and head.parameters is None
     if particular or said_to_be_the_same or (recent and step.is_derived and (solving or computed)):
         return blame.judged(context, step, [*solving, identity])
+    if _is_malformed(context, step, head, identity):
+        result = blame.judged(context, step, [identity], _SYMBOLS)
+        if result.outcome.verdict is Verdict.REFUTED:
+            return result
     unannounced = setting.cue is Cue.NONE and setting.standalone and is_long(step.right)
     if recent and (step.is_derived or unannounced):
         result = blame.judged(context, step, [identity], _SLIPS_ONLY)
         return result if result.outcome.verdict is Verdict.REFUTED else None
     return None
+
+
+def _is_malformed(context: Context, step: Step, head: Head, identity: Finding) -> bool:
+    """Whether it would be no good as a new definition: its shapes clash, or it ignores one of its parameters."""
+    used = context.reach(context.names(step.right))
+    ignored = any(not context.names(parameter) & used for parameter in head.parameters or ())
+    return (identity.misfit is not None and identity.failed is None) or (ignored and is_long(step.right))
 
 
 def _unknown(head: Head) -> frozenset[Ident]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.checking.document import blame, defining, doubts, records
+from verify.checking.document import blame, defining, doubts, mending, records
 from verify.checking.document.findings import Finding, Premises, claim_of, follows
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import check
@@ -28,6 +28,9 @@ def passed(context: Context, step: Step, finding: Finding) -> Result:
     records.habits(context, reading, confirmed=True)
     if outcome.verdict is Verdict.SKIPPED:
         return step.skipped(outcome.reason, outcome.code, reading=reading.notes)
+    if step.setting.bare and not step.earlier and (part := doubts.narrowed(context, reading)) is not None:
+        reason = f"${part.latex()}$ has no value at some points that the hypotheses allow; elsewhere the sides agree"
+        return step.skipped(reason, "undefined", "state where it holds with `verify: assume`", reading.notes)
     return step.result(outcome, reading.notes)
 
 
@@ -52,7 +55,7 @@ def _misshapen(context: Context, step: Step, failure: Failure) -> Result | None:
         or not doubts.is_firm(context, failure.scope, finding.misfit)
     ):
         return None
-    return blame.refutation(context, step, finding, blame.mend_by_next(context, step))
+    return blame.refutation(context, step, finding, mending.mend_by_next(context, step))
 
 
 def imposed(context: Context, step: Step) -> Result:

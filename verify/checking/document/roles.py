@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from verify.checking.document import blame, defining, doubts, records
 from verify.checking.document.findings import Finding, examine, follows
-from verify.checking.document.naming import assignment, is_long, is_optimum, naming
+from verify.checking.document.naming import assignment, is_optimum, naming
 from verify.checking.document.outcomes import defined, imposed, passed
-from verify.checking.document.steps import Step
-from verify.reading.context.heads import head_of
+from verify.checking.document.steps import ORDERS, Step, is_long
+from verify.reading.context.heads import Head, head_of
 from verify.reading.context.state import Context, Hypothesis
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import is_dots, listed, unwrapped
@@ -16,7 +16,6 @@ from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Items, Mark, Missing, Node, Number, Unreadable
 from verify.results import Result, Verdict
 
-ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 _EQUALS = ("=", "equiv", "propto")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 _UNCLAIMED = {
@@ -24,6 +23,7 @@ _UNCLAIMED = {
     "sim": ("it gives a distribution", "declaration"),
     "->": ("it names a map or a limit", "declaration"),
     "mapsto": ("it names a map", "declaration"),
+    "perp": ("it is a hypothesis", "hypothesis"),
     "!=": ("it rules a case out", "hypothesis"),
 }
 
@@ -146,6 +146,7 @@ def _equation(context: Context, step: Step) -> Result:
         (other := head_of(context, step.right)) is not None
         and (not inexact)
         and defining.is_new(context, other)
+        and not _is_used(context, other, step.left)
         and (not step.later or other.parameters is None)
     ):
         return defined(context, step, other, step.left)
@@ -156,6 +157,11 @@ def _equation(context: Context, step: Step) -> Result:
         records.derived(context, step, findings[-1])
         return passed(context, step, findings[-1])
     return _failing(context, step, findings)
+
+
+def _is_used(context: Context, head: Head, side: Node) -> bool:
+    """Whether the other side speaks of a name, which QQᵀx = x or eᵢᵀAeⱼ = Aᵢⱼ therefore does not define."""
+    return head.parameters is None and head.form.ident.plain in context.names(side)
 
 
 def _is_range(context: Context, step: Step) -> bool:
@@ -194,7 +200,8 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
         ordered.remove(identity)  # a condition for an optimum is not meant to be an identity
     result = blame.judged(context, step, ordered)
     abstract = identity.failed is not None and identity.failed.scope.unspecified
-    if not step.earlier and not step.differentiates and not (abstract and step.is_derived):
+    misshapen = result.outcome.verdict is Verdict.REFUTED and result.outcome.code == "shape-mismatch"
+    if not (step.earlier or step.differentiates or misshapen or (abstract and step.is_derived)):
         records.imposed(context, step, root=not follows_on)
     if result.outcome.verdict is Verdict.SKIPPED:
         records.entangled(context, step)

@@ -9,7 +9,7 @@ from verify.reading.context.state import Context, where
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
 from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, replaced
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, listed, replaced
 from verify.reading.notation.tidying import tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
@@ -30,6 +30,7 @@ from verify.reading.syntax.tree import (
 )
 from verify.results import Fix, Outcome, Place, Result, Verdict
 
+ORDERS = ("<", "<=", ">", ">=", "succ", "succeq", "prec", "preceq")
 _PRIMED = ("f", "g", "h", "l", "J", "L", r"\ell", r"\sigma", r"\phi")
 
 
@@ -40,6 +41,10 @@ def primed_bracket(node: Node) -> Group | None:
         if primed and getattr(getattr(head, "base", None), "text", "") in _PRIMED and isinstance(bracket, Group):
             return bracket
     return None
+
+
+def is_long(*sides: Node) -> bool:
+    return min(len(list(walk(side))) for side in sides) > 6
 
 
 def is_derivative(node: Node) -> bool:
@@ -73,8 +78,11 @@ def random_names(context: Context, *sides: Node) -> frozenset[Ident]:
     """Those said to be random or, if the sides have none of them, those that stand only inside expectations."""
     inside = [part for side in sides for part in averaged(side)]
     stated = frozenset(name for name, special in context.specials.items() if special == "random")
-    if not inside or stated & context.reach(context.names(*inside)):
-        return stated if inside else frozenset()
+    if not inside:
+        return frozenset()
+    if stated & context.reach(context.names(*inside)):
+        alone = (context.alphabet.form(item) for part in inside for item in listed(getattr(part, "body", part)))
+        return stated | {form.ident.plain for form in alone if form and not context.definitions.get(form.ident.plain)}
     outside = context.names(*(replaced(side, dict.fromkeys(inside, ZERO)) for side in sides))
     return frozenset(name for name in context.names(*inside) - outside if name.letter not in context.alphabet.sizes)
 

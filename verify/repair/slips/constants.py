@@ -2,7 +2,7 @@
 
 from verify.reading.syntax import tree
 from verify.repair.side import Side, factors_of, terms_of
-from verify.repair.slips.parts import is_constant, scalable, whole_number, without_factor
+from verify.repair.slips.parts import as_factor, is_constant, is_size, scalable, whole_number, without_factor
 from verify.repair.slips.table import Proposals, slip
 from verify.repair.source import Change
 
@@ -31,6 +31,15 @@ def negate_sum(side: Side) -> Proposals:
     for whole in side.expressions:
         if len(terms_of(whole)) > 1:
             yield whole, side.scaled(whole, "-")
+
+
+@slip("wrong-sign", "a minus was not carried through a bracket", 2)
+def negate_run(side: Side) -> Proposals:
+    for whole in side.expressions:
+        places = [(term, side.written.sign_before(term)) for term in terms_of(whole)[1:]]
+        flips = [(term, Change(at, ("-" if side.written.shown(at) == "+" else "+",))) for term, at in places if at]
+        for start in range(len(flips) - 1):
+            yield flips[start][0], [flip for _, flip in flips[start:]]
 
 
 @slip("wrong-sign", "the sign of an exponent is wrong", 3)
@@ -72,6 +81,30 @@ def double(side: Side) -> Proposals:
 def halve(side: Side) -> Proposals:
     for part in scalable(side):
         yield part, side.scaled(part, r"\frac{1}{2}")
+
+
+@slip("missing-term", "a constant term is missing", 4)
+def add_one(side: Side) -> Proposals:
+    for whole in side.expressions:
+        if isinstance(whole, tree.Sum) and len(whole.terms) > 1:
+            yield from ((whole, [side.after(whole, term)]) for term in (" + 1", " - 1"))
+
+
+@slip("missing-factor", "a count is missing", 2)
+def count(side: Side) -> Proposals:
+    """A sum of n equal terms is n times one of them."""
+    limits = {node.sup for node in side.written.nodes if isinstance(node, tree.Operator)}
+    for size in (x for x in side.symbols if is_size(x) and (x in limits or getattr(x, "text", "") in "mnN")):
+        for part in scalable(side):
+            first, *rest = factors_of(part)
+            yield part, [side.after(first, " ", size)] if rest and is_constant(first) else side.scaled(part, size, " ")
+
+
+@slip("extra-symbol", "a division does not belong", 2)
+def drop_denominator(side: Side) -> Proposals:
+    for factor in side.factors:
+        if isinstance(factor, tree.Fraction) and whole_number(factor.numerator) != 1:
+            yield factor, [side.put(factor, *as_factor(factor.numerator))]
 
 
 @slip("missing-factor", "a constant factor is missing", 4)

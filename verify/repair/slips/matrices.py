@@ -1,6 +1,6 @@
 """Slips in transposes, inverses, powers and the order of factors."""
 
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 from verify.reading.syntax import tree
 from verify.repair.side import Side, factors_of, is_symbol, superscript, terms_of, without_power
@@ -89,7 +89,7 @@ def change_power(side: Side) -> Proposals:
             continue
         power = factor.sup
         if (value := whole_number(terms_of(power)[0])) is not None and len(terms_of(power)) == 1:
-            for other in dict.fromkeys((value + 1, value - 1, 2 * value)):
+            for other in dict.fromkeys((value + 1, value - 1, 2 * value, value // 2)):
                 if other > 1 or (other == 1 and isinstance(power, tree.Sum)):
                     yield factor, [side.put(terms_of(power)[0], str(other))]
         if is_transpose(power) or is_inverse(power):
@@ -97,6 +97,24 @@ def change_power(side: Side) -> Proposals:
             yield factor, [Change(side.written.script(power), ("^{", other_way, "}"))]
         elif isinstance(power, tree.Name):
             yield from ((factor, [side.put(power, power, step)]) for step in ("-1", "+1"))
+
+
+@slip("wrong-power", "a fractional power is wrong", 3)
+def change_fractional_power(side: Side) -> Proposals:
+    for factor in side.factors:
+        match terms_of(factor.sup)[0] if isinstance(factor, tree.Script) and factor.sup else None:
+            case tree.Fraction(tree.Number() as above, below) | tree.Product((tree.Number() as above, below), ("/",)):
+                value, step = whole_number(above) or 0, whole_number(below) or 0
+                yield from ((factor, [side.put(above, str(x))]) for x in (value + step, value - step) if x > 0)
+
+
+@slip("wrong-power", "a power is on the wrong side of a bracket", 3)
+def move_power(side: Side) -> Proposals:
+    for factor in side.factors:
+        match factor:
+            case tree.Script(tree.Group("(", body), None, tree.Node() as power):
+                for part in (*terms_of(body), *factors_of(body)):
+                    yield factor, [*side.raised(part, power), side.remove_script(power)]
 
 
 @slip("missing-power", "a power is missing", 4)
@@ -138,6 +156,14 @@ def swap_symbols(side: Side) -> Proposals:
         names = [without_power(factor) for factor in factors_of(term)]
         for first, second in combinations((name for name in names if is_symbol(name) and name in side.nodes), 2):
             yield term, [side.put(first, second), side.put(second, first)]
+
+
+@slip("swapped-symbols", "two symbols have changed places", 4)
+def swap_between_terms(side: Side) -> Proposals:
+    for whole in side.expressions:
+        for terms in pairwise(terms_of(whole)):
+            ours, theirs = ([x for x in factors_of(term) if is_symbol(x) and x in side.nodes] for term in terms)
+            yield from ((whole, [side.put(a, b), side.put(b, a)]) for a, b in product(ours, theirs))
 
 
 @slip("inverted-fraction", "a fraction is upside down", 2)

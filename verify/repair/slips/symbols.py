@@ -85,7 +85,6 @@ def drop_factor(side: Side) -> Proposals:
             if factor is not term and not is_constant(factor):
                 yield factor, without_factor(side, term, factor)
             if isinstance(factor, tree.Fraction) and whole_number(factor.numerator) != 1:
-                yield factor, [side.put(factor, *as_factor(factor.numerator))]
                 yield factor, [side.put(factor.numerator, "1")]
 
 
@@ -118,6 +117,15 @@ def change_symbol(side: Side) -> Proposals:
                 yield name, [side.put(name, symbol)]
 
 
+@slip("wrong-symbol", "a symbol is wrong", 4)
+def change_letter(side: Side) -> Proposals:
+    """The entry of one vector for that of another: aₖ for wₖ."""
+    letters = dict.fromkeys(replace(symbol, font="") for symbol in side.symbols if isinstance(symbol, tree.Name))
+    for factor in side.factors:
+        if isinstance(factor, tree.Script) and factor.sub is not None and isinstance(factor.base, tree.Name):
+            yield from ((factor, [side.put(factor.base, letter)]) for letter in letters if letter != factor.base)
+
+
 @slip("missing-symbol", "a symbol is missing", 4)
 def prepend_symbol(side: Side) -> Proposals:
     for symbol in side.symbols:
@@ -129,7 +137,7 @@ def prepend_symbol(side: Side) -> Proposals:
             )
 
 
-@slip("missing-factor", "a division is missing", 5)
+@slip("missing-factor", "a division is missing", 3)
 def divide(side: Side) -> Proposals:
     for symbol in side.symbols:
         for part in dict.fromkeys([side.root, *terms_of(side.root)]) if is_size(symbol) else ():
@@ -177,3 +185,15 @@ def change_function(side: Side) -> Proposals:
         name = name.removeprefix("arg")
         if name in partners and (at := side.written.text.find("\\" + name, node.span.start, node.span.end)) >= 0:
             yield node, [Change(Span(at, at + len(name) + 1), ("\\" + partners[name],))]
+
+
+@slip("wrong-function", "a function is missing or does not belong", 4)
+def toggle_function(side: Side) -> Proposals:
+    """Only a function that the link uses elsewhere can have been lost."""
+    calls = [node for node in side.written.nodes if isinstance(node, tree.Call)]
+    for factor in side.factors:
+        if isinstance(factor, tree.Call):
+            yield factor, [side.put(factor, *as_factor(factor.argument))]
+        else:
+            wrapped = (call for call in calls if getattr(call.argument, "body", call.argument) == factor)
+            yield from ((factor, [side.put(factor, call)]) for call in dict.fromkeys(wrapped))

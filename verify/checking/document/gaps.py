@@ -1,0 +1,90 @@
+"""The gap between the sides of an equation that fails: what it depends on, and whether it could be meant to vanish."""
+
+from functools import lru_cache
+from itertools import combinations, permutations
+
+from derivations.search.tidy import expand, tidy
+from derivations.terms import Claim, ShapeError, Term, as_term, eq, renamed, substitute, unnamed
+from verify.checking.document.findings import is_vacuous
+from verify.checking.verdicts import probe
+from verify.reading.meaning.readings import Reading
+from verify.results import Verdict
+
+_MOST_NUMBERS = 7
+_LARGEST = 150  # parts of an equation whose gap is worked out
+
+
+def _holds(statement: Term, reading: Reading, examples: int = 6) -> bool:
+    return probe(Claim(statement, reading.given), examples).verdict is Verdict.TESTED
+
+
+def gap(reading: Reading) -> Term | None:
+    """Left less right."""
+    term = reading.term
+    return term.args[0] - term.args[1] if term.op == "eq" else None
+
+
+def depends(reading: Reading, value: Term, symbol: Term) -> bool:
+    """Whether a value changes with a symbol. It is taken to, if the hypotheses tie the symbol to others."""
+    if symbol not in value.free:
+        return False
+    other = renamed(symbol, f"{{{symbol.name}}}''")
+    return not _holds(eq(value, substitute(value, {symbol: other})), reading)
+
+
+def annuls(failed: Reading, mended: Reading, symbol: Term) -> bool:
+    """Whether an edit left a symbol standing and yet made it count for nothing, as a factor of zero does."""
+    twin = next((part for part in mended.term.free if part.name == symbol.name), None)
+    if twin is None or failed.term.op != "eq" or mended.term.op != "eq" or any(twin in h.free for h in mended.given):
+        return False
+    counted = any(depends(failed, side, symbol) for side in failed.term.args)
+    return counted and not any(depends(mended, side, twin) for side in mended.term.args)
+
+
+def cannot_vanish(reading: Reading) -> bool:
+    """Whether the gap is a bare symbol, or has one sign as ‖Xw‖² does. No orthogonality makes either zero."""
+    value, term = gap(reading), lost_term(reading)
+    if term is not None and [part.op for part in term.walk() if part.op not in ("neg", "mul", "number")] == ["symbol"]:
+        return True
+    return value is not None and value.is_scalar and any(_holds(sign, reading, 24) for sign in (value >= 0, value <= 0))
+
+
+def _terms(value: Term) -> tuple[Term, ...]:
+    return value.args if value.op == "add" else (value,)
+
+
+@lru_cache(maxsize=64)
+def _single_term(value: Term, given: tuple[Term, ...]) -> Term | None:
+    if sum(1 for _ in value.walk()) > _LARGEST:
+        return None
+    forms = (simplify(each, given) for each in (value, unnamed(value)) for simplify in (tidy, expand))
+    try:
+        return next((form for form in forms if len(_terms(form)) == 1), None)
+    except ShapeError:
+        return None
+
+
+def lost_term(reading: Reading) -> Term | None:
+    """The gap, if it is a single term."""
+    value = gap(reading)
+    return None if value is None else _single_term(value, reading.given)
+
+
+def lost_terms(reading: Reading) -> list[str]:
+    """That term in LaTeX, without its sign."""
+    term = lost_term(reading)
+    return [] if term is None else [term.latex().removeprefix("-")]
+
+
+def closes_by_a_relation(reading: Reading) -> bool:
+    """Whether a plain relation between its numbers, such as q = 1 − p or σ = 1, would make an equation hold."""
+    numbers = sorted((part for part in reading.term.free if part.op == "symbol" and part.is_scalar), key=str)
+    if len(numbers) > _MOST_NUMBERS:
+        return True
+    values = [{symbol: as_term(value)} for symbol in numbers for value in (0, 1)]
+    values += ({a: value} for a, b in combinations(numbers, 2) for value in (b, -b, 1 - b, 1 / b))
+    values += ({a: value} for a, b, c in permutations(numbers[:4], 3) for value in (b + c, 1 - b - c))
+    claims = (
+        Claim(substitute(reading.term, each), tuple(substitute(h, each) for h in reading.given)) for each in values
+    )
+    return any(probe(claim, 3).verdict is Verdict.TESTED and not is_vacuous(claim) for claim in claims)
