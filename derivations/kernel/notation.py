@@ -113,6 +113,7 @@ EXPANSIONS: dict[str, Callable[[Term], Term | None]] = {
     "norm": _norm,
     "pow": _power,
     "matrix_power": _matrix_power,
+    "inverse": lambda term: inner.args[0] if (inner := t.unnamed(term.args[0])).op == "inverse" else None,
     "trace": lambda term: _entry_sum(t.diagonal(term.args[0])),
     "diag": _diag,
     "diagonal": _diagonal,

@@ -90,7 +90,13 @@ class Atom(str):
 
 
 ZERO: Poly = {}
-ONE: Poly = {(): Fraction(1)}
+UNIT = Fraction(1)
+ONE: Poly = {(): UNIT}
+
+
+def times(left: Fraction, right: Fraction) -> Fraction:
+    """Most coefficients are 1, and fractions are slow to multiply."""
+    return right if left is UNIT else left if right is UNIT else left * right
 
 
 def spelling(poly: Poly) -> str:
@@ -110,13 +116,14 @@ def constant(value: int | Fraction) -> Poly:
 
 
 def single(atom: Atom, exponent: Exponent = 1) -> Poly:
-    return {((atom, exponent),): Fraction(1)}
+    return {((atom, exponent),): UNIT}
 
 
 def scale(poly: Poly, factor: int | Fraction) -> Poly:
-    if factor == 1:
+    if factor is UNIT or factor == 1:
         return poly
-    return {monomial: coefficient * factor for monomial, coefficient in poly.items()} if factor else ZERO
+    factor = factor if isinstance(factor, Fraction) else Fraction(factor)
+    return {monomial: times(coefficient, factor) for monomial, coefficient in poly.items()} if factor else ZERO
 
 
 def total(parts: Iterable[Poly]) -> Poly:

@@ -115,7 +115,7 @@ class Signed(Sums, ABC):
 
     def _recorded(self, poly: Poly) -> Signs:
         varying = {monomial: c for monomial, c in poly.items() if monomial}
-        if not varying:
+        if not varying or not (self.facts or atoms(varying)[0].kind == "value"):
             return ANY
         unit = content(varying)
         varying, mark = scale(varying, 1 / unit), -poly.get((), Fraction(0)) / unit

@@ -15,6 +15,7 @@ from derivations.kernel.labelling import orders
 from derivations.kernel.polynomials import (
     CONSTANT,
     ONE,
+    UNIT,
     ZERO,
     Atom,
     Exponent,
@@ -28,6 +29,7 @@ from derivations.kernel.polynomials import (
     minus,
     scale,
     single,
+    times,
     total,
     unused,
     value,
@@ -118,9 +120,9 @@ class Sums(ABC):
             if delta.kind == "delta":
                 kept, (var, offset) = delta.indices
                 if any(var in atom.free and atom is not delta for atom, _ in monomial):
-                    rest = {tuple(factor for factor in monomial if factor[0] is not delta): Fraction(1)}
+                    rest = {tuple(factor for factor in monomial if factor[0] is not delta): UNIT}
                     return self.multiply(single(delta), self.substitute(rest, {var: (kept[0], kept[1] - offset)}))
-        return {monomial: Fraction(1)}
+        return {monomial: UNIT}
 
     @remembered
     def _times(self, left: Monomial, right: Monomial) -> Poly:
@@ -132,7 +134,7 @@ class Sums(ABC):
     def multiply(self, left: Poly, right: Poly) -> Poly:
         self.spend(len(left) * len(right))
         return total(
-            scale(self._times(first, second), a * b) if first and second else {first or second: a * b}
+            scale(self._times(first, second), times(a, b)) if first and second else {first or second: times(a, b)}
             for first, a in left.items()
             for second, b in right.items()
         )
@@ -208,7 +210,7 @@ class Sums(ABC):
         """A product of sums as one sum: its variables, which are new, and its body."""
         taken = {*taken, *(var for atom, _ in monomial for var in atom.free)}
         bound: list[Var] = []
-        factors = [{tuple((atom, e) for atom, e in monomial if atom.kind != "sum" or e < 0): Fraction(1)}]
+        factors = [{tuple((atom, e) for atom, e in monomial if atom.kind != "sum" or e < 0): UNIT}]
         for atom, exponent in monomial:
             for _ in range(int(exponent) if atom.kind == "sum" else 0):
                 more, body = self._opened(atom, taken.union(bound), {})
@@ -231,7 +233,7 @@ class Sums(ABC):
     @remembered
     def _summed(self, var: Var, monomial: Monomial) -> Poly:
         def at(index: Index) -> Poly:
-            return self.substitute({monomial: Fraction(1)}, {var: index})
+            return self.substitute({monomial: UNIT}, {var: index})
 
         if var.size == CONSTANT:
             return total(at((CONSTANT, k)) for k in steps(var.low, var.high + 1))
@@ -297,7 +299,7 @@ class Sums(ABC):
         best, factor, names = min(namings)
         if (best, -factor, names) in namings:  # renaming its indices changes its sign
             return ZERO
-        return scale(single(Atom("sum", args=({best: Fraction(1)},), bound=names)), factor)
+        return scale(single(Atom("sum", args=({best: UNIT},), bound=names)), factor)
 
 
 def _only(poly: Poly) -> tuple[Monomial, Fraction]:

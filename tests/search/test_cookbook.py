@@ -65,6 +65,13 @@ EQUATIONS = {
     "squares": (t.summation(k, k**2), (m - 1) * m * (2 * m - 1) / 6, m * (m + 1) * (2 * m + 1) / 6),
     "geometric series": (t.summation(k, a**k), (1 - a**m) / (1 - a), (1 - a ** (m - 1)) / (1 - a)),
     "Neumann series": ((I - A) * t.summation(k, A**k), I - A**m, I - A ** (m + 1)),
+    "moving average": ((1 - a) * t.summation(i, a ** (n - i)), 1 - a**n, 1 - a ** (n + 1), a > 0),
+    "distance to a plane": (
+        norm((x.T * y + b) / norm(x) ** 2 * x),
+        abs(x.T * y + b) / norm(x),
+        (x.T * y + b) / norm(x),
+    ),
+    "inverse of an inverse": (x.T * (A + P).inv().inv() * y, x.T * A * y + x.T * P * y, y.T * (A + P) * x),
     "angles": (t.cos(a - b), *(t.cos(a) * t.cos(b) + s * t.sin(a) * t.sin(b) for s in (1, -1))),
     "tanh layer": (
         t.derivative(z.T * t.tanh(C * x), x),

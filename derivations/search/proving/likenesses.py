@@ -1,14 +1,14 @@
 """Equations whose sides are built alike: what they share need not be looked into."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from derivations import terms as t
 from derivations.kernel import Theorem, rules
-from derivations.search.proving.context import Context
+from derivations.search.proving.context import Budget, Context
 from derivations.search.proving.hints import Prover
 from derivations.search.proving.relations import Attempt, combine
-from derivations.search.proving.steps import applied, at, congruence, for_all, reflexive, rewrite
+from derivations.search.proving.steps import applied, at, congruence, for_all, reflexive, rewrite, rule
 from derivations.terms import Term
 
 _LARGE = 12  # subterms
@@ -54,14 +54,26 @@ def congruences(goal: Term, context: Context, prove: Prover) -> Iterator[Attempt
         return combine(goal, context.extended([congruence(prove(t.eq(t.log(left), t.log(right)), context), t.exp)]))
 
     def by_squares() -> Theorem:
-        return combine(goal, context.extended([congruence(prove(t.eq(left**2, right**2), context), t.sqrt)]))
+        law = at(_equal_roots(), left, right)
+        return rules.detach(law, prove(law.conclusion.args[0], context))
 
     if left.op in _SEALED and (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)):
         yield by_arguments
-    if left.is_scalar and all(any(part.op == "exp" for part in side.walk()) for side in (left, right)):
+    products = all(side.op in ("mul", "div", "pow", "exp", "sqrt", "product") for side in (left, right))
+    if left.is_scalar and products and all(any(part.op == "exp" for part in side.walk()) for side in (left, right)):
         yield by_logarithms
     if left.is_scalar and {left.op, right.op} & {"norm", "sqrt", "abs"}:
         yield by_squares
+
+
+@cache
+def _equal_roots() -> Theorem:
+    """Two numbers that are not negative are equal if their squares are."""
+    a, b = t.scalar("a"), t.scalar("b")
+    premise = t.all_of(a >= 0, b >= 0, t.eq(a**2, b**2))
+    *signs, squares = rules.split(rules.assume(premise))
+    equal = combine(t.eq(a, b), Context(Budget(1000)).extended([*signs, congruence(squares, t.sqrt)]))
+    return rule([a, b], premise, equal)
 
 
 def _with_argument(left: Term, args: tuple[Term, ...], k: int, value: Term) -> Term:

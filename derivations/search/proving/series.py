@@ -12,13 +12,19 @@ from derivations.search.proving.relations import Attempt, replaced
 from derivations.terms import Term
 
 
+def _counts_down(total: Term, size: Term) -> bool:
+    return replaced(total.body, total.args[0], t.as_term(0)).free >= {size}
+
+
 def closed_forms(goal: Term, context: Context, prove: Prover) -> Iterator[Attempt]:
     """One side is linear in a sum up to a size, and the other side is a function of that size."""
 
     def attempt(side: Term, total: Term, closed: Term, size: Term) -> Theorem:
+        """Terms that depend on the size, as βᵗ⁻ⁱ does, are taken from the last to the first."""
         k = context.fresh(total.args[0], goal)
         summand = replaced(side, total, t.instance(total, k))
-        rule = analysis.telescope(k, summand, replaced(closed, size, k + (size - k.args[1])))
+        forwards, backwards = (replaced(closed, size, at) for at in (k + size - k.args[1], size - k + k.args[0] - 1))
+        rule = analysis.telescope(k, summand, -backwards if _counts_down(total, size) else forwards)
         summed = prove.justified(rules.detach(rule, prove(rule.conclusion.args[0], context)), context)
         return prove(goal, context.extended([summed]))
 

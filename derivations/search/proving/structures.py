@@ -46,7 +46,9 @@ class Structures:
 
     @cached_property
     def words(self) -> Words:
-        return Words.of(self.context)
+        return Words.of(
+            self.context, (A for A, op in patterned(self.context).items() if op == "ne" and A.shape.is_square)
+        )
 
     def use(self, lemma: Theorem) -> Theorem:
         return rules.detach(lemma, self.prove(lemma.conclusion.args[0], self.context))
@@ -61,7 +63,7 @@ class Structures:
         return result
 
     def is_triangular(self, matrix: Term, kinds: tuple[str, ...] = ("ne", *t.ORDERS)) -> bool:
-        if matrix.op in ("add", "neg", "mul", "div", "transpose"):
+        if matrix.op in ("add", "neg", "mul", "div", "transpose", "matrix_power"):
             kinds = ("ne",) if matrix.op == "mul" and not any(arg.is_scalar for arg in matrix.args) else kinds
             return all(arg.is_scalar or self.is_triangular(arg, kinds) for arg in matrix.args)
         return matrix.op in ("diag", "identity") or patterned(self.context).get(matrix) in kinds
@@ -104,7 +106,9 @@ class Structures:
         return (partial(self.use, matrices.unique_pseudo_inverse(matrix, guess)) for guess in guesses)
 
     def _diagonal_inverse(self, matrix: Term) -> Theorem:
-        entries = matrix.args[0] if matrix.op == "diag" and matrix.args[0].shape.is_column else t.diagonal(matrix)
+        bare = {A: t.diag(t.diagonal(A)) for A in patterned(self.context) if A.op == "symbol" and A.shape.is_square}
+        is_listed = matrix.op == "diag" and matrix.args[0].shape.is_column
+        entries = matrix.args[0] if is_listed else t.diagonal(t.substitute(matrix, bare))
         nonzero, then = rules.split(self.use(matrices.diagonal_inverse(matrix, entries)))
         return rules.detach(then, nonzero)
 

@@ -1,11 +1,12 @@
 """Guesses at how a square matrix factors, made by multiplying out products of matrices. They prove nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Theorem
+from derivations.kernel.notation import expansion
 from derivations.search.algebra import ONE
 from derivations.search.monomials import Polynomial, collected, written
 from derivations.search.proving.context import Context
@@ -29,12 +30,17 @@ class Words(Algebra):
     invertible: frozenset[Term] = frozenset()
 
     @staticmethod
-    def of(context: Context) -> "Words":
+    def of(context: Context, symmetric: Iterable[Term]) -> "Words":
         units = [(a, b) for a, b, _ in unit_products(context)]
         units += [(b, a) for a, b in units if a.shape.is_square]
         invertible = frozenset(t.unnamed(fact.conclusion.args[0]) for fact in context.of("invertible", "succ"))
         given = tuple(theorem.conclusion for theorem in context.of("symmetric", "succ", "succeq"))
-        return Words(given, distributes=True, units=tuple(units), invertible=invertible)
+        return Words(
+            (*given, *map(t.symmetric, symmetric)), distributes=True, units=tuple(units), invertible=invertible
+        )
+
+    def read(self, term: Term) -> Polynomial:
+        return super().read((expansion(term) or term) if term.op == "matrix_power" else term)
 
     def pair(self, left: Term, right: Term) -> Polynomial | None:
         undone = [(a.args[0], b.args[0]) for a, b in [(right, left)] if a.op == b.op == "transpose"]
