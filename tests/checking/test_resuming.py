@@ -8,11 +8,13 @@ import pytest
 from random_edits import edited, told
 
 from verify.checking.document import check_document
-from verify.checking.document.carrying import Carrier, Move, Outline, Tick, UnportableError
+from verify.checking.document.carrying import EARLIER, LARGE, Carrier, Move, Outline, Tick, UnportableError
 from verify.checking.document.observing import Observer, write
 from verify.checking.document.resuming import Memory, recheck
+from verify.checking.document.walking import Walk, context_for
 from verify.reading.document import Span
 from verify.reading.files import read_text
+from verify.reading.prose.sentences import passages
 
 NOTES = r"""# Squares
 
@@ -120,6 +122,15 @@ def test_many_abandoned_checks_lose_nothing():
             recheck(read_text(NOTES), author.memory, pytest.fail, iter(()).__next__)
     author.save(NOTES)
     assert author.memory.worked == 0
+
+
+def test_a_long_notebook_forgets_the_spans_of_earlier_cells():
+    cells = [f"Let $g_{{{k}a}} = {k} x$." for k in range(100, 120 + LARGE)]
+    found = passages(read_text(notebook(["\n\n".join(cells)]), "notebook").blocks)
+    walk = Walk(context_for([parsed for sentence in found for parsed in sentence.formulas]))
+    walk.take(found)
+    cut = [definition.bodies[0].span is EARLIER for [definition] in walk.context.definitions.values()]
+    assert cut == [True] * (len(cells) - 1) + [False]
 
 
 def notebook(lines):

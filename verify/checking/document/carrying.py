@@ -19,6 +19,7 @@ from verify.reading.notation.rewriting import NOWHERE
 from verify.reading.syntax.tree import Node, Parsed
 
 MEMOS = ("evidence", "_forms")  # fields that only save work
+LARGE = 100  # entries of a dictionary or a set
 EARLIER = Span(-1, -1)  # of a node from a formula before the one being checked
 
 _LINE = re.compile(r"\bline \d+(?: of cell \d+)?")
@@ -83,6 +84,8 @@ class Outline:
             return Tick, value.counter
         if sort is tuple or sort is list:
             return kind, *map(self.of, value)
+        if sort in (Mapping, Set) and len(value) > 2 * LARGE:
+            raise UnportableError("too large to keep for each formula")
         if sort is Mapping:
             return dict, *map(self.of, value.items())
         if sort is Set:
@@ -212,6 +215,18 @@ class Cut(Carrier):
     """For going on to another file or cell, in which the spans of the nodes so far would point at other text."""
 
     moves_nodes = True
+
+    def __init__(self) -> None:
+        self._done: dict[int, Any] = {}  # the values of each large dictionary as they were left, by their identity
+
+    def carried(self, value: Any) -> Any:
+        """Of a large dictionary only the entries that were set since, or each cell would cost as much as all before."""
+        if type(value) is not dict or len(value) <= LARGE:
+            return super().carried(value)
+        for key in [key for key, item in value.items() if id(item) not in self._done]:
+            value[key] = item = self.carried(value[key])
+            self._done[id(item)] = item
+        return value
 
     def _vessel(self, value: object) -> object:
         """What is compared by identity, as a definition is, stays the same object."""

@@ -34,6 +34,7 @@ class Walk:
     section_setting: str = ""  # "ignore" or "denied", until the next heading
     chains: Chains = field(default_factory=Chains)
     source: Source | None = None  # the file or cell of the last sentence with a formula
+    cut: Cut = field(default_factory=Cut)
 
     def perform(self, work: Callable[..., Returned], *inputs: Any) -> Returned:
         """A piece of work, which depends on the context, the chains and its inputs alone."""
@@ -97,7 +98,7 @@ class Walk:
         """Spans from another file or cell must not be taken for places in this one."""
         if self.source not in (None, source):
             learnt = {name: value for name, value in vars(self.context).items() if name not in _SURVEYED}
-            learnt, self.chains = Cut().carried((learnt, self.chains))
+            learnt, self.chains = self.cut.carried((learnt, self.chains))
             vars(self.context).update(learnt)
         self.source = source
 
