@@ -32,6 +32,10 @@ def _chain(slope: Callable[[Term], Term]) -> Callable[[Term, Differential], Term
     return lambda term, d: t.hadamard(slope(term.args[0]), d(term.args[0]))
 
 
+def _beside_square(u: Term, sign: int) -> Term:
+    return t.filled("ones", u.shape) + sign * t.hadamard(u, u)
+
+
 def _quotient(term: Term, d: Differential) -> Term:
     top, bottom = term.args
     return t.hadamard(d(top), t.filled("ones", term.shape)) / bottom - t.hadamard(term, d(bottom)) / bottom
@@ -87,6 +91,9 @@ DIFFERENTIALS: dict[str, Callable[[Term, Differential], Term]] = {
     "sign": _chain(lambda u: 0 * u),
     "sin": _chain(t.cos),
     "cos": _chain(lambda u: -t.sin(u)),
+    "arcsin": _chain(lambda u: 1 / t.sqrt(_beside_square(u, -1))),
+    "arccos": _chain(lambda u: -1 / t.sqrt(_beside_square(u, -1))),
+    "arctan": _chain(lambda u: 1 / _beside_square(u, 1)),
     "inverse": lambda term, d: -(term * d(term.args[0]) * term),
     "det": lambda term, d: term * t.trace(term.args[0].inv() * d(term.args[0])),
     "product": _product,

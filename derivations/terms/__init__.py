@@ -34,6 +34,9 @@ from derivations.terms.statements import (
 from derivations.terms.term import OPERATORS, SYMBOLS, Term, TermLike, as_size, as_term, from_size
 from derivations.terms.values import (
     apply,
+    arccos,
+    arcsin,
+    arctan,
     axis,
     binomial,
     block,
@@ -117,6 +120,9 @@ __all__ = [
     "all_of",
     "any_of",
     "apply",
+    "arccos",
+    "arcsin",
+    "arctan",
     "as_size",
     "as_term",
     "axis",

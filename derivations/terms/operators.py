@@ -202,8 +202,7 @@ OPERATORS.update(
     min=Operator(_broadcast),
     **{name: Operator(_first) for name in ELEMENTWISE},
     softmax=Operator(_vector),
-    floor=Operator(_first),  # entry by entry, like the next
-    ceiling=Operator(_first),
+    **{name: Operator(_first) for name in ("floor", "ceiling", "arcsin", "arccos", "arctan")},  # entry by entry
     factorial=Operator(_of_scalars),  # of a whole number that is not negative
     binomial=Operator(_of_scalars),  # (n, k): both whole, n not negative; 0 unless 0 ≤ k ≤ n
     # Linear algebra.

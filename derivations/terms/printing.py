@@ -276,7 +276,7 @@ def _covariance(term: Term) -> Piece:
     return r"\operatorname{Cov}" + wrapped(listed(term.args[: len({*term.args})])), Level.POWER
 
 
-_COMMANDS = ("exp", "sin", "cos", "tanh", "sinh", "cosh", "max", "min")
+_COMMANDS = ("exp", "sin", "cos", "tanh", "sinh", "cosh", "arcsin", "arccos", "arctan", "max", "min")
 
 _WORDS = {"trace": "tr", "diagonal": "diag"} | {
     name: name for name in ("sign", "sigmoid", "softmax", "rank", "expm", "vec")

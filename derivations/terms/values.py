@@ -95,6 +95,7 @@ eigmax, eigmin, diag, diagonal, kron = map(_operator, ("eigmax", "eigmin", "diag
 hadamard, entrywise_power, maximum, minimum = map(_operator, ("hadamard", "pow", "max", "min"))
 vstack, hstack, indicator, expect = map(_operator, ("vstack", "hstack", "indicator", "expect"))
 vec, floor, ceiling, factorial, binomial = map(_operator, ("vec", "floor", "ceiling", "factorial", "binomial"))
+arcsin, arccos, arctan = map(_operator, ("arcsin", "arccos", "arctan"))
 # Each of these takes an index and the term that depends on it.
 summation, product, largest, smallest = map(_operator, ("sum", "product", "largest", "smallest"))
 

@@ -218,3 +218,9 @@ def test_stacking_rounding_and_counting(term, expected):
 def test_counts_and_rounding_have_their_domains(term):
     with pytest.raises(Undefined):
         evaluate(term, POINT)
+
+
+@pytest.mark.parametrize("name", ["arcsin", "arccos", "arctan"])
+@pytest.mark.parametrize("at", [-1, -0.25, 0, 0.75, 1])
+def test_inverse_angles(name, at):
+    assert float(evaluate(T.apply(name, at), {})) == pytest.approx(getattr(np, name)(at))

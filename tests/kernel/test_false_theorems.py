@@ -29,7 +29,6 @@ shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀
         Claim(ne(w[0], 0), [shifted > 0]),
         Claim(eq(t.sign(shifted), 0), [eq(w[0], 0)]),
         Claim(eq(abs(shifted), 0), [eq(w[0], 0)]),
-        Claim(ne(x, 0), [x * t.summation(later, (w[later] + 1) * x ** (later - 1)) + w[0] + 1 > 0]),
         # 1/sign(w₀) is sign(w₀) only where it is defined.
         Claim(eq(t.product(later, t.sign(w[later])), t.sign(w[0]) * t.product(every, t.sign(w[every])))),
         # What is enough for a value to exist is not needed for it.
@@ -45,6 +44,11 @@ def test_a_proof_lists_a_condition_that_rules_the_counterexample_out(claim):
     assert evaluate(t.implies(t.all_of(*claim.given), claim.statement), POINT) is Truth.FALSE
     if theorem := prove(claim):
         assert evaluate(t.all_of(*judge(theorem, claim).conditions), POINT) is Truth.FALSE
+
+
+def test_a_power_is_a_reciprocal_beyond_the_range_of_its_sum():
+    polynomial = w[0] + x * t.summation(later, w[later] * x ** (later - 1))
+    assert prove(Claim(ne(x, 0), [polynomial > 0])) is None
 
 
 def test_an_assumed_derivative_needs_no_condition_that_the_hypotheses_settle():

@@ -226,6 +226,7 @@ RULE_EXAMPLES = {
     "pow": t.entrywise_power(t.exp(x), x.T * u),
     **{op: t.apply(op, x) for op in ("exp", "abs", "sign", "sin", "cos")},
     **{op: t.apply(op, t.cosh(x)) for op in ("log", "sqrt")},
+    **{op: t.apply(op, t.sin(x) / 2) for op in ("arcsin", "arccos", "arctan")},
     "inverse": MOVING.inv(),
     "det": t.det(MOVING),
     "product": t.product(k, x[k] + u[k]),

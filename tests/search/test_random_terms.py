@@ -89,7 +89,7 @@ def test_the_operators_that_lack_a_rule():
     statements = {*t.RELATIONS, "and", "or", "not", "implies", "iff", "forall", "exists", "converges", "minimises"}
     properties = {"symmetric", "invertible", "full_column_rank", "convex", "strictly_convex", "differentiable"}
     lacking = set(t.OPERATORS) - set(DIFFERENTIALS) - leaves - statements - properties - {"subgradient"}
-    assert lacking - {"floor", "ceiling", "factorial", "binomial"} == {
+    assert lacking - {"arcsin", "arccos", "arctan", "floor", "ceiling", "factorial", "binomial"} == {
         "rank",
         "eigmax",
         "eigmin",

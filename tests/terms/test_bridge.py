@@ -137,6 +137,7 @@ def _one_of_each():
         *(t.pi, t.identity(side), t.zeros(side), t.ones(side), M**2, t.softmax(v), t.diag(v), M[a, :], M[:, b]),
         *(t.summation(a, M[:, a]), t.build(a, b, M[b, a]), t.indicator(P), t.cases((v, P), (-v, t.TRUE))),
         *(t.function("g")(v), t.named("N", M), t.derivative(f, v), t.derivative(s**2, s), t.directional(f, v, v)),
+        *(t.arcsin(s), t.arccos(s), t.arctan(M)),
         *(t.expect(e), t.covariance(e), t.negation(P), t.forall(a, v[a] > 0), t.exists(s, P), t.convex(f, v)),
         *(t.strictly_convex(f, v), t.differentiable(f, v), t.minimises(v, f, v), t.subgradient(v, f, v)),
         *(t.converges(v / 2, v, t.zeros(side)), t.vec(M), t.floor(M), t.ceiling(s), t.factorial(s), t.binomial(s, 2)),

@@ -27,6 +27,7 @@ STATEMENTS = {
 }
 # The prover treats these as unknown functions, and leaves their derivatives to the evaluator.
 OPAQUE = {"pinv", "expm", "rank", "eigmax", "eigmin", "largest", "smallest", "directional", "indicator"}
+ARCS = ("arcsin", "arccos", "arctan")  # only their derivatives are known
 OPAQUE |= {"floor", "ceiling", "factorial", "binomial"}
 
 
@@ -34,7 +35,7 @@ def test_every_operator_has_its_shape_printing_evaluation_and_derivative_rules()
     assert t.OPERATORS.keys() == PRINTING.keys() == RULES.keys()
     with_derivative = {*differentials.DIFFERENTIALS, *notation.EXPANSIONS, "derivative"}
     assert t.OPERATORS.keys() - with_derivative - LEAVES - STATEMENTS == OPAQUE
-    assert t.OPERATORS.keys() - STATEMENTS - OPAQUE - {*lowering.LOWERING, *notation.EXPANSIONS} == {"call"}
+    assert t.OPERATORS.keys() - STATEMENTS - OPAQUE - {*lowering.LOWERING, *notation.EXPANSIONS} == {"call", *ARCS}
 
 
 @pytest.mark.parametrize(

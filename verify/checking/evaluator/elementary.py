@@ -51,6 +51,18 @@ cosh: Callable[[Value], Value] = _analytic("cosh", 1, lambda x, y: sinh(x))
 tanh = _analytic("tanh", 0, lambda x, y: sub(ONE, mul(y, y)))
 
 
+arctan: Callable[[Value], Value] = _analytic("atan", 0, lambda x, y: reciprocal(add(ONE, mul(x, x))))
+
+
+def arcsin(x: Value) -> Value:
+    """By the half angle, which is defined at ±1 too."""
+    return mul(fmpq(2), arctan(divide(x, add(ONE, sqrt(sub(ONE, mul(x, x)))))))
+
+
+def arccos(x: Value) -> Value:
+    return sub(arb.pi() / 2, arcsin(x))
+
+
 def sigmoid(x: Value) -> Value:
     return reciprocal(add(ONE, exp(neg(x))))
 
@@ -209,6 +221,9 @@ ELEMENTWISE: dict[str, Callable[[Value], Value]] = {
     "tanh": tanh,
     "sinh": sinh,
     "cosh": cosh,
+    "arcsin": arcsin,
+    "arccos": arccos,
+    "arctan": arctan,
     "floor": floor,
     "ceiling": ceiling,
 }
