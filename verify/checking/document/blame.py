@@ -13,7 +13,8 @@ from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure, Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.syntax.tree import Name, Number, Product, walk
+from verify.reading.notation.rewriting import NOWHERE
+from verify.reading.syntax.tree import Group, Mark, Matrix, Name, Number, Operator, Product, Script, walk
 from verify.repair import Repair
 from verify.results import Outcome, Result, Verdict
 
@@ -84,6 +85,8 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         )
     if weighty and step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right):
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
+    if basis.misfit and not grounds.is_certain(context, step, basis) and _is_row_for_column(context, step, basis):
+        return step.skipped("one side is the other as a row: the entries agree", "shapes-unclear", _ASSERT)
     if _is_chain_rule(step, scope):
         return step.skipped(
             "the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT
@@ -115,6 +118,16 @@ def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope
         return None
     mended = mend(context, step, finding, Search(beside=before, codes=(*_ARITHMETIC, "missing-square")))
     return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
+def _is_row_for_column(context: Context, step: Step, finding: Finding) -> bool:
+    """Many authors tell no row from a column where they list entries or add up rows."""
+    listing = any(isinstance(part, Matrix | Operator) for side in (step.left, step.right) for part in walk(side))
+    if not listing or step.differentiates or step.sign != "=":
+        return False
+    turned = Script(Group("(", step.right, ")", span=NOWHERE), None, Mark("transpose", span=NOWHERE), span=NOWHERE)
+    reading = examine(context, step.between(step.left, turned), finding.premises, briefly=True).passed
+    return reading is not None and reading.term.op == "eq" and reading.term.args[0].shape.is_vector
 
 
 def _is_chain_rule(step: Step, scope: Scope) -> bool:

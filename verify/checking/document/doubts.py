@@ -105,8 +105,10 @@ def is_plain(context: Context, scope: Scope, name: str, used: Sequence[Equation]
 
 
 def _is_sized(context: Context, scope: Scope, name: str) -> bool:
-    """Lately declared, and if a matrix then with a size: a noun such as "the Hessian" only suggests a shape."""
-    found = (context.declared(key) for key in _keys(scope, name))
+    """Lately declared as it is written here, and if a matrix then with a size: "the Hessian" only suggests a shape."""
+    bold = {form.ident.letter for node in scope.written for form in context.alphabet.forms(node) if form.ident.bold}
+    keys = (key for key in _keys(scope, name) if key.ident.is_capital or key.ident.bold <= (key.ident.letter in bold))
+    found = map(context.declared, keys)
     return any(d and context.is_fresh(d) and (d.kind is not Kind.MATRIX or d.rows or d.cols) for d in found)
 
 

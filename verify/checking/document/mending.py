@@ -30,7 +30,6 @@ from verify.reading.notation.rewriting import is_zero, mapped
 from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Script, Sum, walk
 from verify.repair import CODES, COMMON, Repair, Which, repair
 from verify.repair.side import terms_of
-from verify.repair.source import Piece
 from verify.results import Verdict
 
 EDITS = 60  # tried on a link of little promise
@@ -169,7 +168,7 @@ def _may_lose_a_term(step: Step, finding: Finding) -> bool:
     return computed and not (setting.reasoned or setting.confined or setting.loosely or reading.scope.unspecified)
 
 
-def _terms_beside(step: Step, finding: Finding) -> list[Piece]:
+def _terms_beside(step: Step, finding: Finding) -> list[Node]:
     """The terms of the row before, or of the equation before, that the link no longer has."""
     sides = [side for equation in finding.premises.equations[-1:] for side in (equation.left, equation.right)]
     kept = {term for side in (step.right, *([step.left] if sides else [])) for term in terms_of(side)}
