@@ -66,7 +66,7 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
             return step.skipped(outcome.reason, outcome.code, reading=reading.notes)
     if step.setting.directed == "assert":
         return None
-    if step.setting.questioned and step.previous is not Verdict.PROVED:
+    if step.setting.questioned and step.previous is not Verdict.PROVED and len(step.earlier) < 2:
         return step.skipped(
             "it does not hold, and the text may be quoting it in order to deny it", "role-unclear", _ASSERT
         )

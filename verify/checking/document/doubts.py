@@ -107,7 +107,9 @@ def is_plain(context: Context, scope: Scope, name: str, used: Sequence[Equation]
 def _is_sized(context: Context, scope: Scope, name: str) -> bool:
     """Lately declared as it is written here, and if a matrix then with a size: "the Hessian" only suggests a shape."""
     bold = {form.ident.letter for node in scope.written for form in context.alphabet.forms(node) if form.ident.bold}
-    keys = (key for key in _keys(scope, name) if key.ident.is_capital or key.ident.bold <= (key.ident.letter in bold))
+    keys = _keys(scope, name)
+    if any(key.ident.bold and not key.ident.is_capital and key.ident.letter not in bold for key in keys):
+        return False
     found = map(context.declared, keys)
     return any(d and context.is_fresh(d) and (d.kind is not Kind.MATRIX or d.rows or d.cols) for d in found)
 

@@ -70,12 +70,6 @@ def lost_term(reading: Reading) -> Term | None:
     return None if value is None else _single_term(value, reading.given)
 
 
-def lost_terms(reading: Reading) -> list[str]:
-    """That term in LaTeX, without its sign."""
-    term = lost_term(reading)
-    return [] if term is None else [term.latex().removeprefix("-")]
-
-
 def closes_by_a_relation(reading: Reading) -> bool:
     """Whether a plain relation between its numbers, such as q = 1 − p or σ = 1, would make an equation hold."""
     numbers = sorted((part for part in reading.term.free if part.op == "symbol" and part.is_scalar), key=str)

@@ -26,16 +26,17 @@ from verify.reading.context.state import Context
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.rewriting import is_zero, mapped
+from verify.reading.notation.rewriting import is_zero, mapped, unwrapped
 from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Script, Sum, walk
 from verify.repair import CODES, COMMON, Repair, Which, repair
 from verify.repair.side import terms_of
+from verify.repair.source import Piece
 from verify.results import Verdict
 
 EDITS = 60  # tried on a link of little promise
 # The slips that no restriction to special values would explain, and that change no shape.
 NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "inverted-fraction")
-_LOST = 6  # terms that are tried as the lost one
+_LOST = 8  # terms that are tried as the lost one
 _UNKNOWNS = ("x", "w", r"\theta", r"\beta")
 _THOROUGHLY = 44  # edits that are tried under every reading, and not the likeliest alone
 _READINGS = 5
@@ -58,7 +59,7 @@ def _rests_on(context: Context, step: Step, finding: Finding) -> list[Node]:
     names = sorted(context.reach(context.names(step.left, step.right)))
     nodes += [d.bodies[0] for name in names for d in context.definitions.get(name, [])[:1]]
     nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
-    return [*nodes, *(slope.value for slope in context.slopes[-1:])]
+    return [*(slope.value for slope in context.slopes[-1:] if step.differentiates), *nodes]
 
 
 def _names_in(context: Context, nodes: Sequence[Node]) -> list[Node]:
@@ -129,7 +130,7 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
         rarest=COMMON + (2 if search.certain else 1),
         codes={*(search.codes or CODES)} - {*(NUMERICAL if shapeless else ())},
         nearby=nearby,
-        lost=[*_terms_beside(step, finding), *gaps.lost_terms(losing)] if losing else (),
+        lost=_lost(step, nearby, trials) if losing else (),
         focus=likeliest.misfit.span if likeliest.misfit and not likeliest.misfit.within else None,
         budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
     )
@@ -164,17 +165,17 @@ def _may_lose_a_term(step: Step, finding: Finding) -> bool:
     setting, reading = step.setting, finding.failed
     if reading is None or step.sign != "=" or is_zero(step.right) or has_derivative(step.right):
         return False
-    computed = bool(step.earlier) or step.differentiates or (bool(finding.premises) and step.implied)
-    return computed and not (setting.reasoned or setting.confined or setting.loosely or reading.scope.unspecified)
+    computed = bool(step.earlier or reading.definitions) or step.differentiates or (finding.premises and step.implied)
+    return bool(computed) and not (setting.reasoned or setting.confined or setting.loosely or reading.scope.unspecified)
 
 
-def _terms_beside(step: Step, finding: Finding) -> list[Node]:
-    """The terms of the row before, or of the equation before, that the link no longer has."""
-    sides = [side for equation in finding.premises.equations[-1:] for side in (equation.left, equation.right)]
-    kept = {term for side in (step.right, *([step.left] if sides else [])) for term in terms_of(side)}
-    sources = [*sides, *step.earlier[-2:], step.left]
-    terms = (term for side in sources if isinstance(side, Sum) for term in side.terms if term not in kept)
-    return list(dict.fromkeys(term for term in terms if not has_derivative(term)))[:_LOST]
+def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:
+    """The terms that the link may have lost: those written just before it that it lacks, and the gap worked out."""
+    sums = (unwrapped(side) for side in (step.left, *nearby))
+    terms = (term for side in sums if isinstance(side, Sum) for term in side.terms if term not in terms_of(step.right))
+    written = list(dict.fromkeys(term for term in terms if not has_derivative(term)))[:_LOST]
+    computed = (gaps.lost_term(trial.failed) for trial in trials[:3] if trial.failed)
+    return [*written, *dict.fromkeys(term.latex().removeprefix("-") for term in computed if term is not None)]
 
 
 def _remainders(step: Step) -> object:
@@ -194,7 +195,7 @@ def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
         {part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side)
         for side in reading.term.args
     )
-    if step.differentiates:
+    if step.differentiates or (right <= left and _may_lose_a_term(step, finding)):
         return len(right - left) > 1
     return len(left ^ right) > _UNSHARED or bool((left ^ right) & reading.scope.unspecified and not step.earlier)
 
