@@ -8,7 +8,7 @@ from verify.reading.context.declaring import is_of_matrices, members
 from verify.reading.context.laws import moments_of
 from verify.reading.context.referring import FEATURES, is_capital, is_family, written
 from verify.reading.context.state import Context, Hypothesis
-from verify.reading.notation.kinds import Kind
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Key
 from verify.reading.notation.rewriting import NOWHERE, ONE, TWO, ZERO, unwrapped
 from verify.reading.prose.phrases import PRONOUNS
@@ -123,10 +123,20 @@ def meaning_of(context: Context, remark: Remark, subject: Node) -> list[Hypothes
         return []  # "k is a dummy variable", "observation i has variance σ²"
     if said.property in _OF_CAPITALS and not all(is_capital(context, item) for item in items):
         return []  # of two numbers, a covariance may have either sign
+    if said.property == "a Hessian" and not all(_is_array(context, item) for item in items):
+        return []  # of a function of one number, it is a number
     if is_of_matrices(said.property) and (capitals := [item for item in items if is_capital(context, item)]):
         said = replace(said, subject=together(capitals))
     names = _SYNONYMS.get(said.property, (said.property,))
     return [each for name in names for each in _spelled_out(context, replace(said, property=name))]
+
+
+def _is_array(context: Context, item: Node) -> bool:
+    """Whether it is bold, declared or anywhere used as a vector or matrix is."""
+    form = context.alphabet.form(item)
+    if form is None or form.ident.bold or context.declared(form.key) is not None:
+        return True
+    return context.usage.signs.get(form.key) in (Sign.BESIDE, Sign.TRANSPOSED)
 
 
 def _spelled_out(context: Context, said: Hypothesis) -> Iterator[Hypothesis]:

@@ -83,7 +83,7 @@ def _is_unrelated(scope: Scope, definition: Definition) -> bool:
         return False
     if any(map(is_dots, walk(definition.bodies[0]))):
         return False
-    if definition.section != context.section and context.displays - definition.made > 2 * FRESH:
+    if context.displays - definition.made > 2 * FRESH:
         return True
     letters = {name.letter for name in context.names(*scope.written)} - {ident.letter}
     return not letters & {name.letter for name in context.names(definition.bodies[0])}

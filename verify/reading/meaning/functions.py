@@ -78,6 +78,7 @@ def _log_sum_exp(scope: Scope, value: Term) -> Term:
 _determinant = _of_square(det, "take the determinant of")
 FUNCTIONS: dict[str, Callable[[Scope, Term], Term]] = {
     **{op: _entrywise(op) for op in ("sin", "cos", "sinh", "cosh", "tanh", "abs", "sign", "sigmoid")},
+    **{op: _entrywise(op) for op in ("arcsin", "arccos", "arctan")},
     "log": _log,
     "ln": _log,
     "exp": exponential,

@@ -44,6 +44,8 @@ def _unmoved(scope: Scope, form: Form) -> Term:
             return value
     if any(letter in scope.indices for letter in _label_letters(form.ident)):
         raise UnsupportedError(f"{form.latex} depends on an index in a way that is not understood")
+    if "^" in form.ident.label and any(letter in scope.alphabet.indices for letter in _label_letters(form.ident)):
+        scope.unsure.append(f"{form.latex} may depend on its index in a way that is not understood")
     if (place := placed(scope, form)) is not None:
         holder, kind, select = place
         return select(whole(scope, holder, kind, form.key))

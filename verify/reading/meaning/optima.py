@@ -80,13 +80,14 @@ def same_optimum(scope: Scope, sign: str, sides: Sequence[Node], optima: Sequenc
     if sign != "=":
         raise UnsupportedError("only the equality of optima is checked")
     scope.notes.append("an optimum is taken over all values")
+    if all(optima):
+        scope.unsure.append("functions that rank points differently may have the same optimum")
     objectives = [_objective(scope, node) for node in optima if node is not None]
     fresh = scope.sizes.fresh
     (variables, first), (others, second) = objectives[0], objectives[-1]
     if [fresh(v) for v in variables] != [fresh(v) for v in others]:
         raise UnsupportedError("the two optima are over different variables")
     if len(objectives) == 2:
-        scope.unsure.append("functions that rank points differently may have the same optimum")
         return _increasing_image(scope, list(map(fresh, variables)), fresh(first), fresh(second))
     if len(variables) > 1:
         raise UnsupportedError("an optimum over several variables is not checked")

@@ -50,6 +50,8 @@ def _is_iterate(scope: Scope, form: Form) -> bool:
 
 def _is_member(scope: Scope, form: Form, kind: Kind) -> bool:
     """θ₀ is an entry of θ where the link speaks of θ or of θⱼ, and otherwise a symbol by itself."""
+    if kind is not Kind.SCALAR and form.positions == (ZERO,) and form.family.plain in scope.context.ties:
+        return False  # the rows of W start at w₁, and w₀ is some point
     if scope.evidence.has(form.family):
         family = form.family if form.family in scope.evidence.present else form.family.twin
         return kind_of(scope, family) is kind

@@ -8,7 +8,7 @@ from verify.reading.context.state import Context
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.scope import Scope
-from verify.reading.notation.names import Form
+from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import listed, parts
 from verify.reading.syntax.tree import Call, Chain, Group, Items, Name, Node, Product, walk
 
@@ -72,6 +72,13 @@ def _moments(nodes: Sequence[Node]) -> Iterator[tuple[Node | None, tuple[Node, .
             bracket = getattr(following, "base", following)
             if getattr(getattr(head, "base", head), "text", "") == "E" and isinstance(bracket, Group):
                 yield getattr(head, "sub", None), _conditioned(bracket.body)[1]
+
+
+def held_fixed(context: Context, nodes: Sequence[Node]) -> set[Ident]:
+    """What every moment of a link is given, unless the notes call it random."""
+    givens = {given for _, given in _moments(nodes)}
+    names = context.names(*givens.pop()) if len(givens) == 1 else set()
+    return {name for name in names if context.specials.get(name) != "random"}
 
 
 def _keep_to_one_law(scope: Scope) -> None:

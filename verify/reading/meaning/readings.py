@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from derivations.terms import ShapeError, Term, as_size, size
@@ -21,6 +21,7 @@ from verify.reading.meaning import (
 )
 from verify.reading.meaning.choices import Choices, MisfitError, Option, ReadingError, Trust, UnsupportedError
 from verify.reading.meaning.hypotheses import conventional, moments, relevant
+from verify.reading.meaning.probability import held_fixed
 from verify.reading.meaning.properties import of_functions
 from verify.reading.meaning.scope import Rule, Scope, Stance
 from verify.reading.meaning.sizes import Sizes
@@ -135,6 +136,8 @@ def attempt(context: Context, task: Task, decided: Mapping[Hashable, Hashable]) 
     """Read with the given answers, again and again until the sizes stop changing."""
     sizes, counts = Sizes(), set[Form]()
     evidence, choices = evidence_for(context, task.nodes), Choices(decided, context.habits)
+    if task.stance.random and (fixed := held_fixed(context, task.nodes)):
+        task = replace(task, stance=replace(task.stance, random=task.stance.random - fixed))
     for _ in range(_PASSES):
         scope = Scope(context, task.stance, RULES, choices, evidence, sizes, counts, written=task.nodes)
         sizes.begin_pass()

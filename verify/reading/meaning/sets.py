@@ -48,7 +48,7 @@ def is_alone(scope: Scope, members: Node) -> bool:
     ranges = _ranges(scope)
     form = scope.alphabet.form(members)
     letters = {letter for letter, where, _ in ranges if where == members}
-    if form is None or any(letter in form.positions for letter, _, _ in ranges):
+    if form is None or form.key.is_family:
         return False
     return all(
         where == members or (element and where is None) for letter, where, element in ranges if letter in letters

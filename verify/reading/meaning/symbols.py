@@ -30,12 +30,26 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
         hearsay = (
             kind is Kind.SCALAR and sign is None and not key.ident.bold and key.ident.letter not in _MATRICES
         )  # nothing in the link says otherwise
-        layer = bool(scope.dependence) and key in scope.evidence.mapped
-        trust = Trust.EXCUSE if settled or layer else Trust.AFTER_MISFIT if hearsay else Trust.TO_FIT
+        trust = (
+            Trust.EXCUSE
+            if settled or _is_shrunk(scope, key, likely, kind)
+            else Trust.AFTER_MISFIT
+            if hearsay
+            else Trust.TO_FIT
+        )
         known = declared is not None or question in scope.context.habits
         note = f"{_described(key)} is {kind.value}"
         options.append(Option(kind, note, cost + known * (1.5 if settled else 0.6), trust))
     return scope.choices.choose(question, options)
+
+
+def _is_shrunk(scope: Scope, key: Key, likely: Kind, kind: Kind) -> bool:
+    """A matrix that has rows or blocks, or that maps a vector, is not made smaller so that a lost transpose fits."""
+    if scope.dependence and key in scope.evidence.mapped:
+        return True
+    holds_lines = not key.pattern and any(tie.holder.plain == key.ident.plain for tie in scope.context.ties.values())
+    maps = key in scope.evidence.mapped and kind is Kind.COLUMN
+    return likely is Kind.MATRIX and (holds_lines or maps or key.ident.letter in scope.alphabet.blocks)
 
 
 def _described(key: Key) -> str:

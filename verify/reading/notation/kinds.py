@@ -23,7 +23,11 @@ from verify.reading.syntax.tree import (
 )
 
 _DOTTED = {("w", "x"), (r"\theta", "x"), (r"\beta", "x")}  # pairs whose · is an inner product
-_MAPS = {"W": tuple("xhazuv"), "A": tuple("xuv"), "X": ("w", r"\theta", r"\beta")}  # matrices, with their usual vectors
+_MAPS = {
+    "W": tuple("xhazuvXA"),
+    "A": tuple("xuv"),
+    "X": ("w", "W", r"\theta", r"\beta"),
+}  # matrices, with their usual vectors
 _FEATURES = (r"\phi", r"\varphi", r"\psi")
 CALLED = "()"  # ends the pattern of a key that stands for a function's values
 

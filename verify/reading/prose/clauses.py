@@ -18,6 +18,7 @@ from verify.reading.prose.words import INLINE, MASK
 
 _GOVERNING = (Tag.OF, Tag.PREPOSITION, Tag.LIMIT, Tag.FOR, Tag.WITH)
 _VERBS = (Tag.BE, Tag.HAVE)
+_TRANSFORMED = ("squared", "cubed", "absolute", "reciprocal", "exponentiated")  # "the squared wᵢ" are not the wᵢ
 _LAWS = ("distribution", "gaussian", "normal", "law")  # their mean is that of what is drawn from them
 
 
@@ -52,7 +53,7 @@ class Hearing:
 
 def _subjects_of(phrase: Phrase, following: Phrase) -> list[Subject]:
     """None for "the Hessian of f", which is no symbol."""
-    if Tag.OR in (phrase.link, following.link):
+    if Tag.OR in (phrase.link, following.link) or phrase.says(*_TRANSFORMED):
         return []
     some = phrase.says(*SOME) or phrase.having(Tag.ORDINAL)
     each = "each" if phrase.says("each", "every", "每", "每个", "每一个") or phrase.part in ("rows", "columns") else ""
