@@ -90,7 +90,7 @@ class Problem(Lowering):
         if row.signs == NOUGHT:
             return NOUGHT
         signs = self.signs(multiplier)
-        if row.signs == NONZERO or not signs <= NONNEGATIVE:
+        if row.signs == NONZERO or not signs <= NONNEGATIVE or not self.has_real_roots(multiplier):
             return None
         return POSITIVE if signs == row.signs == POSITIVE and not row.over else NONNEGATIVE
 

@@ -107,6 +107,8 @@ def differential(term: Term, x: Term, dx: Term) -> Term:
     def d(part: Term) -> Term:
         if x not in t.canonical(part).free or part == x:
             return dx if part == x else t.filled("zeros", part.shape)
+        if part.op == "cases" and all(x not in t.canonical(test).free for test in part.args[1::2]):
+            return t.cases(*zip(map(d, part.args[::2]), part.args[1::2], strict=True))  # each keeps its guard
         if (plainer := expanded(part)) is not None:
             return d(plainer)
         if part.op not in DIFFERENTIALS:

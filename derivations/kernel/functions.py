@@ -228,8 +228,8 @@ class Functions(Signed):
         if atom.kind == "sum":
             bound, body = self._opened(atom, set(atom.free), {})
             return self.power(self.summation(bound, self.renewed(body)), exponent)
-        if atom.kind in (*WRAPPERS, "expect"):
-            return self.power(self.rebuilt(atom, (), (self.renewed(atom.args[0]),)), exponent)
+        if atom.kind in (*WRAPPERS, "expect", "value", "delta", "order", "within"):
+            return self.power(self.rebuilt(atom, atom.indices, tuple(map(self.renewed, atom.args))), exponent)
         return self.monomial({atom: exponent})
 
     def rebuilt(self, atom: Atom, indices: tuple[Index, ...], args: tuple[Poly, ...]) -> Poly:

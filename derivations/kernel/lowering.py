@@ -55,9 +55,16 @@ class Lowering(Tables):
 
     def _lowered(self, term: Term, place: Place) -> Poly:
         self.spend(1)
+        if term.op == "cases" and any(var.op == "index" for test in term.args[1::2] for var in test.free):
+            for arg in term.args:
+                self._guarded(arg, place)
         if (plainer := expanded(term)) is not None:
             return self.lower(plainer, place)
         return LOWERING.get(term.op, Lowering._opaque)(self, term, place)
+
+    def _guarded(self, part: Term, place: Place) -> Poly:
+        """A value or a condition that need not be defined at every value of the indices."""
+        return self.switchable(self.truth(part, place) if part.is_statement else self.lower(part, place))
 
     def _index(self, term: Term, place: Place) -> Poly:
         if term in (bound := dict(place.indices)):
@@ -110,7 +117,7 @@ class Lowering(Tables):
         parts = []
         for over, index in self.run(start, (high[0].size, stop - start + 1), place.taken):
             between = [self.holds("le", *pair) for pair in ((low, plain(index)), (plain(index), high))]
-            body = self.lower(term.body, place.binding(term.args[0], index))
+            body = self._guarded(term.body, place.binding(term.args[0], index))
             parts.append(self.summation(over, self.product([*between, body])))
         return total(parts)
 
@@ -153,7 +160,8 @@ class Lowering(Tables):
                 rows = [(self.within(row, first, (size, first + count - 1)), (var, offset - first))]
             else:
                 raise Unsupported("two blocks of symbolic size in a row")
-            parts += [self.multiply(chosen, self.lower(block, place.at(k, place.col))) for chosen, k in rows if chosen]
+            lower = self.lower if size == CONSTANT else self._guarded
+            parts += [self.multiply(chosen, lower(block, place.at(k, place.col))) for chosen, k in rows if chosen]
             start += block.shape.rows
         return total(parts)
 

@@ -64,7 +64,8 @@ def _power(term: Term) -> Term | None:
 
 def _matrix_power(term: Term) -> Term | None:
     base, count = term.args[0], t.as_size(term.args[1])
-    if not count.is_Integer or abs(count) > 8:
+    indexed = any(var.op == "index" for var in t.canonical(term.args[1]).free)  # SymPy would cancel two of one name
+    if indexed or not count.is_Integer or abs(count) > 8:
         return None
     return reduce(Term.__mul__, [base if count > 0 else base.inv()] * abs(int(count)), t.filled("identity", base.shape))
 

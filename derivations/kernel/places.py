@@ -151,7 +151,7 @@ class Placed(Functions, ABC):
 
     @staticmethod
     def run(start: int, length: Index, taken: list[Var], prefix: str = "t") -> Positions:
-        """Each number, where the length is one; else a variable that is not taken."""
+        """Each number, where the length is a constant; else a variable that is not taken."""
         if length[0] == CONSTANT:
             return (([], (CONSTANT, start + k)) for k in steps(0, length[1]))
         if length[0].low + length[1] < 0:

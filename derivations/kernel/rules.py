@@ -12,6 +12,7 @@ from derivations.kernel.certificates import Certificate, Problem, is_affirmative
 from derivations.kernel.conditions import at_most, cautions, conditions
 from derivations.kernel.notation import definition
 from derivations.terms import Claim, Term, TermLike
+from derivations.terms.laws import MOVING_LAW, moves_the_law
 from derivations.terms.ranges import never_negative
 
 
@@ -221,9 +222,15 @@ def certify(goal: Term, premises: Sequence[Theorem] = (), certificate: Certifica
 LEMMAS: dict[str, Callable[..., Term]] = {}
 
 
+def _strands_an_index(term: Term) -> bool:
+    """In Σₖ j, with j free and at most k, j is one number. Putting values for k would make it several."""
+    return bool(term.bound) and any(var.free & {*term.bound} for var in term.body.free.difference(term.bound))
+
+
 def cite(name: str, *args: Term) -> Theorem:
     """An instance of a lemma from the table, for matrices that have entries."""
     statement = LEMMAS[name](*args)
+    _need(not any(map(_strands_an_index, statement.walk())), "a bound index is the limit of a free one")
     shapes = dict.fromkeys(part.shape for part in statement.walk() if not part.is_statement)
     sides = [t.from_size(side) for shape in shapes for side in (shape.rows, shape.cols)]
     filled = [t.as_term(1) <= side for side in dict.fromkeys(sides) if not never_negative(side - 1)]
@@ -242,6 +249,7 @@ def judge(theorem: Theorem, claim: Claim) -> Proof:
     """Accept a theorem for a claim only if it assumes nothing but the claim's hypotheses and its being defined."""
     _need(type(theorem) is Theorem, "not a theorem")
     _match(theorem, claim.statement)
+    _need(not moves_the_law(claim), MOVING_LAW)
     given = {t.canonical(part) for whole in claim.given for part in (whole, *t.conjuncts(whole))}
     allowed = {t.canonical(c) for part in (claim.statement, *claim.given) for c in conditions(part)}
     tacit = cautions(t.all_of(*claim.given), assumed=True)

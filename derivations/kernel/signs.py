@@ -179,7 +179,8 @@ class Signed(Sums, ABC):
             if len(kept) < len(bound):
                 inner = self.summation([var for var in bound if var not in kept], body)
                 odd = [part for monomial in inner for part, e in monomial if e % 2]
-                if min(inner.values()) > 0 and all(a.kind != "sum" and self.atom_signs(a) <= NONNEGATIVE for a in odd):
+                even = all(a.kind != "sum" and self.atom_signs(a) <= NONNEGATIVE for a in odd)
+                if even and all(c > 0 for c in inner.values()):
                     return True
         return False
 
@@ -196,10 +197,20 @@ class Signed(Sums, ABC):
             return False
         if atom.kind == "power":  # at some values of an index it may turn into a root or a reciprocal
             base, power = atom.args
-            whole = all(c.denominator == 1 for c in power.values()) and all(a.kind == "value" for a in atoms(power))
+            whole = all(
+                c.denominator == 1 and all(a.kind == "value" and e > 0 for a, e in term) for term, c in power.items()
+            )
             if not whole or (0 in self.signs(base) and not self.signs(power) <= NONNEGATIVE):
                 return False
         return exponent > 0 or 0 not in self.atom_signs(atom)
+
+    def has_real_roots(self, poly: Poly) -> bool:
+        return all(
+            (atom.kind != "root" or self.signs(atom.args[0]) <= NONNEGATIVE)
+            and all(map(self.has_real_roots, atom.args))
+            for atom in atoms(poly)
+            if atom.free and "root" in atom.outline
+        )
 
     def vanishes(self, poly: Poly) -> bool:
         """Whether the polynomial is zero once its non-zero denominators are multiplied out."""

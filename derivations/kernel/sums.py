@@ -83,6 +83,19 @@ class Sums(ABC):
     def differ(self, left: Index, right: Index) -> bool:
         """Whether the facts say that two indices are unequal."""
 
+    @abstractmethod
+    def has_real_roots(self, poly: Poly) -> bool:
+        """Whether each root that varies with an index is known to be real at every value of it."""
+
+    def switchable(self, poly: Poly) -> Poly:
+        """A value that counts at only some values of an index.
+
+        Σ over l ≠ i of √wₗ is the whole sum less √wᵢ. Both would pass for real and not negative, though wᵢ may be -1.
+        """
+        if not self.has_real_roots(poly):
+            raise Unsupported("a root that may not be real where it is switched off")
+        return poly
+
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > self.limit:
@@ -121,8 +134,16 @@ class Sums(ABC):
                 kept, (var, offset) = delta.indices
                 if any(var in atom.free and atom is not delta for atom, _ in monomial):
                     rest = {tuple(factor for factor in monomial if factor[0] is not delta): UNIT}
-                    return self.multiply(single(delta), self.substitute(rest, {var: (kept[0], kept[1] - offset)}))
+                    return self.multiply(single(delta), self._picked(rest, var, (kept[0], kept[1] - offset)))
         return {monomial: UNIT}
+
+    def _picked(self, poly: Poly, var: Var, point: Index) -> Poly:
+        """The value at the point that a delta picks, which may lie beyond the variable's range."""
+        picked = self.substitute(poly, {var: point})
+        if not self.has_real_roots(picked) and self.within(point, var.low, (var.size, var.high)) != ONE:
+            varying = {tuple(factor for factor in term if var in factor[0].free): UNIT for term in poly}
+            self.switchable(self.substitute(varying, {var: point}))
+        return picked
 
     @remembered
     def _times(self, left: Monomial, right: Monomial) -> Poly:
@@ -243,7 +264,8 @@ class Sums(ABC):
             if atom.kind == "delta":
                 (_, mine), (other, theirs) = sorted(atom.indices, key=lambda index: index[0] != var)
                 point = (other, theirs - mine)
-                return self.multiply(self.within(point, var.low, (var.size, var.high)), at(point))
+                inside = self.within(point, var.low, (var.size, var.high))
+                return self.multiply(inside, self._picked({monomial: UNIT}, var, point))
         least = min(atom.free[var] for atom, _ in monomial)
         shift, top = -var.low if least == inf else int(least), self.widths.get(var.size, 0) - 1
         if (shift, var.low, var.high) == (0, 0, top):

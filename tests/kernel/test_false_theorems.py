@@ -3,18 +3,22 @@
 import pytest
 
 from derivations import terms as t
-from derivations.kernel import ProofError, judge, rules
-from derivations.kernel.lemmas import nonsmooth
-from derivations.kernel.polynomials import Atom, Var, constant, single
+from derivations.kernel import ProofError, Unsupported, judge, rules
+from derivations.kernel.certificates import Problem
+from derivations.kernel.lemmas import analysis, nonsmooth
+from derivations.kernel.places import Place
+from derivations.kernel.polynomials import Atom, Var, constant, scale, single, total
 from derivations.kernel.rules import assume, certify, specialise
-from derivations.search import prove
+from derivations.search import prove, show
 from derivations.terms import Claim, eq, ne
+from verify.checking import check
 from verify.checking.evaluator import Truth, evaluate
 
 n = t.size("n")
 a, b, h, x = map(t.scalar, "abhx")
-A, w = t.matrix("A", n, n), t.vector("w", n + 1, origin=0)
+A, v, w = t.matrix("A", n, n), t.vector("v", n), t.vector("w", n + 1, origin=0)
 every, later = t.index("k", 0, n), t.index("k", 1, n)
+i, j = t.index("i", 1, n), t.index("j", 1, n)
 POINT = {n: 2, w: [0, 1, 2], a: -2, h: 2, x: 0, A: [[0, 0], [0, 0]]}
 
 shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀ Σ from 0 of 1/wₖ
@@ -98,10 +102,113 @@ def test_a_lemma_says_nothing_of_a_matrix_with_no_entries():
 
 
 def test_a_multiplier_is_judged_in_its_normal_form_at_every_depth():
-    v, i, j = t.vector("v", n), t.index("i", 1, n), t.index("j", 1, n)
     inner, outer = (Var(name, 0, Var("$'n'", 1), -1) for name in ("b1.0", "p0"))
     minus_one = Atom("root", args=(constant(-1),))  # to the power 1 it looks non-negative
     body = {((minus_one, 1), (Atom("symbol", repr(A.data), ((inner, 0), (outer, 0))), 2)): 1}
     goal = -t.summation(i, t.summation(j, A[i, j] ** 2 * v[j])) >= 0
     with pytest.raises(ProofError):
         certify(goal, [assume(v >= 0)], [{1: single(Atom("sum", args=(body,), bound=(inner,)))}])
+
+
+whole = t.index("i", 0, n)
+before, after = t.index("k", 1, i - 1), t.index("k", i + 1, n)
+
+
+@pytest.mark.parametrize(
+    ("others", "left_out"),
+    [
+        (t.summation(every, t.cases((t.sqrt(w[every]), ne(every, i)), (0, t.TRUE))), w[i]),
+        (t.derivative(t.summation(every, t.cases((x * t.sqrt(w[every]), ne(every, i)), (0, t.TRUE))), x), w[i]),
+        (t.ones(1, n + 1) * t.vstack(0, t.build(later, None, t.sqrt(w[later]))), w[0]),
+        (t.summation(whole, t.summation(later, t.indicator(eq(later, whole)) * t.sqrt(w[later]))), w[0]),
+        (t.summation(before, t.sqrt(v[before])) + t.summation(after, t.sqrt(v[after])), v[i]),
+    ],
+    ids=["cases", "derivative of cases", "block", "delta", "limits"],
+)
+def test_a_root_that_a_sum_leaves_out_need_not_be_real(others, left_out):
+    """With r the root that is left out, r times the premise is r (others + r) - r² = 0."""
+    goal, premise = left_out >= 0, eq(others, 0)
+    problem = Problem(goal, [premise])
+    root = problem.lower(t.sqrt(left_out), Place())
+    with pytest.raises(Unsupported, match="switched off"):
+        multipliers = {0: problem.multiply(total([problem.lower(others, Place()), root]), root), 1: scale(root, -1)}
+        certify(goal, [assume(premise)], [multipliers])
+
+
+def test_roots_that_are_known_to_be_real_may_be_left_out():
+    others = t.summation(j, t.cases((t.sqrt(v[j]), ne(j, i)), (0, t.TRUE)))
+    assert prove(Claim(eq(others + t.sqrt(v[i]), t.summation(j, t.sqrt(v[j]))), [v >= 0]))
+
+
+def test_a_multiplier_of_an_inequality_has_real_roots():
+    goal, premise = t.summation(i, v[i]) >= 0, t.identity(n) >= 0
+    problem = Problem(goal, [premise])
+    roots = [problem.lower(t.sqrt(v), Place((var, 0))) for var in problem.rows[1].over]
+    with pytest.raises(ProofError):
+        certify(goal, [assume(premise)], [{1: problem.product(roots)}])
+
+
+def test_a_multiplier_cannot_hide_an_offset_in_a_number():
+    less_five = single(Atom("value", indices=((Var("p0", 0, Var("$'n'", 1), -1), -5),)))  # it looks like p ≥ 0
+    with pytest.raises(ProofError):
+        certify(n * a >= 0, [assume(a * t.ones(n) >= 0)], [{1: less_five}])
+
+
+def test_a_reciprocal_of_a_size_is_no_whole_exponent():
+    problem = Problem(eq(a, a), [])
+    assert not problem.divides_safely(problem.lower(a ** (1 / n), Place()))
+
+
+def test_two_indices_of_one_name_do_not_cancel_in_an_exponent():
+    assert prove(Claim(eq(A ** (i - whole), t.identity(n)))) is None
+
+
+def test_a_sum_does_not_telescope_through_the_limit_of_a_free_index():
+    now, earlier = t.index("j", 0, later), t.index("j", 0, later - 1)
+    with pytest.raises(ProofError, match="limit"):
+        analysis.telescope(later, now - earlier, now)
+
+
+noisy, mean = t.scalar("y", random=True), t.scalar("m")
+flat = eq(t.derivative(t.expect(noisy), mean), 0)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Claim(flat, [eq(t.expect(noisy), mean)]),
+        Claim(flat, [eq(t.expect(noisy - mean), 0)]),
+        Claim(t.implies(eq(mean, t.expect(noisy)), flat)),
+        Claim(eq(t.derivative(a * t.expect(noisy**2), a), t.expect(noisy**2)), [eq(t.covariance(noisy), a**2)]),
+        Claim(eq(t.derivative(t.expect(noisy), a, t.named("m", t.expect(noisy))), 0)),
+    ],
+    ids=str,
+)
+def test_a_derivative_by_a_parameter_of_the_distribution_is_not_proved(claim):
+    with pytest.raises(ProofError, match="parameter of the distribution"):
+        judge(show(claim.statement, *claim.given), claim)
+
+
+@pytest.mark.parametrize("slope", [0, 1])
+def test_a_derivative_by_a_moment_has_no_value(slope):
+    outcome = check(Claim(eq(t.derivative(t.expect(noisy), a, t.named("m", t.expect(noisy))), slope)))
+    assert outcome.verdict == "skipped"
+    assert "parameter of the distribution" in outcome.reason
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Claim(eq(t.expect(t.derivative((noisy - mean) ** 2, mean)), 0), [eq(t.expect(noisy), mean)]),
+        Claim(eq(t.derivative(t.expect((noisy - a) ** 2), a), 2 * (a - mean)), [eq(t.expect(noisy), mean)]),
+        Claim(eq(t.derivative(t.expect((noisy - a) ** 2), a, t.expect(noisy)), 0)),
+    ],
+    ids=str,
+)
+def test_a_derivative_under_a_fixed_distribution_is_proved(claim):
+    assert check(claim).verdict == "proved"
+
+
+def test_cases_that_do_not_move_are_differentiated_one_by_one():
+    slope = t.derivative(t.cases((x**2, a > 0), (b * x, t.TRUE)), x)
+    assert check(Claim(eq(slope, t.cases((2 * x, a > 0), (b, t.TRUE))))).verdict == "proved"

@@ -6,6 +6,7 @@ from functools import reduce
 from flint import arb, fmpq, fmpq_mat
 
 from derivations.terms import Term
+from derivations.terms.laws import MOVING_LAW, is_by_a_moment
 from verify.checking.evaluator import algebra, elementary
 from verify.checking.evaluator.arithmetic import (
     ONE,
@@ -256,12 +257,20 @@ def _call(term: Term) -> Code:
     return code
 
 
+def _moving_law(scope: Scope) -> Value:
+    raise Undefined(MOVING_LAW)
+
+
 def _derivative(term: Term) -> Code:
+    if is_by_a_moment(term):
+        return _moving_law
     point = compiled(term.args[2])
     return lambda scope: derivative(function_of(term, scope), point(scope))
 
 
 def _directional(term: Term) -> Code:
+    if is_by_a_moment(term):
+        return _moving_law
     point, direction = map(compiled, term.args[2:])
     return lambda scope: directional(function_of(term, scope), point(scope), direction(scope))
 
