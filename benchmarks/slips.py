@@ -6,8 +6,9 @@
 Whether a slip is really wrong is judged from the syntax tree, with none of the reader, prover or evaluator. A slip in
 a value must change the step in a model where every symbol is a number, other than by scaling both sides alike. A slip
 in a transpose or in the order of factors must involve a capital letter that the step itself transposes.
-The model knows no definitions, hypotheses or broadcasting, so each slip that passes is listed to be read.
-Exits with 1 if such a slip passes, or if fewer than 85% are refuted.
+The model knows no definitions, hypotheses or broadcasting, so each slip that passes is listed to be read. Those found
+true in their context stand in STILL_TRUE, model-labelled, and count as not refuted.
+Exits with 1 if any other slip passes, or if fewer than 85% are refuted.
 """
 
 import argparse
@@ -20,8 +21,10 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +41,10 @@ CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
 TARGET = 0.85
 _TERMS = 3
 PASSING = {Verdict.PROVED, Verdict.TESTED}
+STILL_TRUE = {
+    ("pen-and-paper--optimisation.tex::136", "symbol"): "J is the norm that it stands in for",
+    ("pen-and-paper--optimisation.tex::197", "transpose"): "the text says that H is symmetric",
+}
 Passage = Sentence | Heading | Directive
 
 
@@ -242,6 +249,26 @@ def outcomes_in(path: Path, macros: list[Path], each: int, seed: int) -> Iterato
         walk.results = []
 
 
+class Trial(NamedTuple):
+    where: str
+    kind: str
+    shown: str
+    verdict: Verdict
+    reason: str
+
+
+def trials_in(document: tuple[Path, list[Path]], each: int, seed: int) -> list[Trial]:
+    """In a copy of the corpus, since each slip is written into its file."""
+    found = []
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(CORPUS, Path(scratch, "corpus"), copy_function=shutil.copyfile)
+        path, *macros = (copy / each.relative_to(CORPUS) for each in (document[0], *document[1]))
+        for slip, outcome in outcomes_in(path, macros, each, seed):
+            where = f"{path.name}:{slip.source.cell or ''}:{slip.source.position(slip.sign.start)[0]}"
+            found.append(Trial(where, slip.kind, slip.shown, outcome.verdict, outcome.reason))
+    return found
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", help="parts of the names of the files to use (default: all)")
@@ -249,24 +276,27 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-v", "--verbose", action="store_true", help="list the slips that were not refuted")
     arguments = parser.parse_args()
+    chosen = [x for x in documents(CORPUS) if any(name in x[0].name for name in arguments.names or [""])]
+    chosen.sort(key=lambda document: -document[0].stat().st_size)
     counts: dict[str, Counter[Verdict]] = defaultdict(Counter)
-    with tempfile.TemporaryDirectory() as scratch:
-        for path, macros in documents(shutil.copytree(CORPUS, Path(scratch, "corpus"), copy_function=shutil.copyfile)):
-            if arguments.names and not any(name in path.name for name in arguments.names):
-                continue
-            for slip, outcome in outcomes_in(path, macros, arguments.each, arguments.seed):
-                verdict = outcome.verdict
-                counts[slip.kind][verdict] += 1
-                if verdict in PASSING or (arguments.verbose and verdict is not Verdict.REFUTED):
-                    line = slip.source.position(slip.sign.start)[0]
-                    where = f"{path.name}:{slip.source.cell or ''}:{line}"
-                    print(f"{verdict} {where} {slip.kind}: {slip.shown}\n    {outcome.reason}", flush=True)
+    false_passes = 0
+    with ProcessPoolExecutor() as pool:
+        for trial in chain.from_iterable(
+            pool.map(partial(trials_in, each=arguments.each, seed=arguments.seed), chosen)
+        ):
+            counts[trial.kind][trial.verdict] += 1
+            label = STILL_TRUE.get((trial.where, trial.kind), "") if trial.verdict in PASSING else trial.reason
+            false_passes += trial.verdict in PASSING and not label
+            if trial.verdict in PASSING or (arguments.verbose and trial.verdict is not Verdict.REFUTED):
+                print(
+                    f"{trial.verdict} {trial.where} {trial.kind}: {trial.shown}\n    {label or 'TO READ'}", flush=True
+                )
     total = sum(counts.values(), Counter())
     for kind, tally in [*sorted(counts.items()), ("all", total)]:
         print(f"{kind:<10} {tally.total():>4} planted", *(f"{tally[verdict]:>4} {verdict}" for verdict in Verdict))
     refuted = total[Verdict.REFUTED] / max(total.total(), 1)
     print(f"{refuted:.0%} refuted")
-    return int(refuted < TARGET or any(total[verdict] for verdict in PASSING))
+    return int(refuted < TARGET or false_passes > 0)
 
 
 if __name__ == "__main__":

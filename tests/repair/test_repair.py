@@ -77,6 +77,14 @@ MENDS = [
     ("wrong-operation", "a + b", r"a \cdot b"),
     ("missing-term", r"\frac{\exp(a_i)}{a_j + b_j}", r"\frac{\exp(a_i + b_{i})}{a_j + b_j}"),
     ("wrong-function", r"\min(a, b)", r"\max(a, b)"),
+    ("wrong-function", r"\exp(a) + \log a", r"\exp(a) + \log \exp(a)"),
+    ("wrong-sign", "a + b - c", "a - b + c"),
+    ("missing-factor", r"\sum_{i=1}^K x_i - c", r"\sum_{i=1}^K x_i - K c"),
+    ("missing-term", "a - b", "a - b - 1"),
+    ("wrong-power", "s^{-1/2} a", "s^{-3/2} a"),
+    ("wrong-power", "c (1 - a)^2", "c (1 - a^{2})"),
+    ("swapped-symbols", "a x + b y", "b x + a y"),
+    ("wrong-symbol", r"\mathbf{w} + a_k a_k", r"\mathbf{w} + a_k w_k"),
 ]
 
 
@@ -114,6 +122,20 @@ def test_one_side_is_never_copied_over_the_other():
 def test_a_bound_is_not_mended_by_negating_a_side():
     latex = r"a^2 \ge b^2"
     assert repair(only_link(latex), tokenize(latex), only_link(r"a^2 \ge -b^2").__eq__) is None
+
+
+def test_edits_that_echo_the_other_side_come_early():
+    row = r"\sum_i (y_i - a - b x_i - c z_i) (u_i + v_i + w_i) + \sum_i p_i q_i r_i"
+    latex, asked = f"2 ({row}) = {row.replace('c z_i', 'c u_i')}", []
+    wanted = only_link(f"2 ({row}) = {row}")
+    assert repair(only_link(latex), tokenize(latex), lambda link: asked.append(link) or link == wanted)
+    assert len(asked) < 20
+
+
+def test_only_the_given_kinds_of_slip_are_tried():
+    latex, wanted = "u = a + b", only_link("u = a - b")
+    assert repair(only_link(latex), tokenize(latex), wanted.__eq__, codes=["wrong-sign"])
+    assert repair(only_link(latex), tokenize(latex), wanted.__eq__, codes=["wrong-order"]) is None
 
 
 def test_budgets_count_candidates():

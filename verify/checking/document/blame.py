@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.checking.document import doubts, grounds
+from verify.checking.document.evidence import is_far_off
 from verify.checking.document.findings import Finding, claim_of, examine, under
-from verify.checking.document.mending import EDITS, NUMERICAL, Search, is_far_off, mend
+from verify.checking.document.mending import EDITS, NUMERICAL, Search, mend
 from verify.checking.document.steps import Step, is_derivative
 from verify.checking.verdicts import check, probe
 from verify.reading.context.state import Context

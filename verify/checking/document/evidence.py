@@ -1,0 +1,121 @@
+"""Whether an edit that mends a link shows it to be a slip, or may only undo something that was left unsaid."""
+
+from collections import Counter
+
+from derivations.terms import Term
+from verify.checking.document import doubts, gaps
+from verify.checking.document.findings import (
+    Finding,
+)
+from verify.checking.document.records import variables_of
+from verify.checking.document.steps import ORDERS, Step, has_derivative
+from verify.reading.context.state import Context
+from verify.reading.meaning.readings import Reading
+from verify.reading.meaning.scope import Scope
+from verify.reading.notation.rewriting import is_zero
+from verify.repair.side import terms_of
+
+_UNKNOWNS = ("x", "w", r"\theta", r"\beta")
+_UNSHARED = 2  # symbols that only one side has, beyond which no single edit can mend a link
+
+
+def may_lose_a_term(step: Step, finding: Finding) -> bool:
+    """Whether the link is one step of a computation, with no reason given for which a term might go."""
+    setting, reading = step.setting, finding.failed
+    if reading is None or step.sign != "=" or is_zero(step.right) or has_derivative(step.right):
+        return False
+    computed = bool(step.earlier or reading.definitions) or step.differentiates or (finding.premises and step.implied)
+    return bool(computed) and not (setting.reasoned or setting.confined or setting.loosely or reading.scope.unspecified)
+
+
+def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
+    """Whether the sides are about such different things that no edit is worth trying."""
+    reading = finding.failed
+    if reading is None and finding.obstacle and finding.misfit:
+        return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
+    if reading is not None and reading.scope.unspecified and finding.premises:
+        return True
+    if reading is None or finding.premises or finding.misfit or step.sign in ORDERS or len(reading.term.args) != 2:
+        return False
+    left, right = (
+        {part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side)
+        for side in reading.term.args
+    )
+    if step.differentiates or (right <= left and may_lose_a_term(step, finding)):
+        return len(right - left) > 1
+    return len(left ^ right) > _UNSHARED or bool((left ^ right) & reading.scope.unspecified and not step.earlier)
+
+
+def _bound(term: Term) -> set[str]:
+    return {variable.name for part in term.walk() for variable in part.bound} - {part.name for part in term.free}
+
+
+def doubts_left(failure: Finding, mended: Reading) -> set[str]:
+    """Why the failure may not be the author's. What went away with a clash of shapes was part of it."""
+    if failure.failed:
+        return {*failure.failed.scope.unsure}
+    return {*(failure.obstacle.scope.unsure if failure.obstacle else ())} & {*mended.scope.unsure}
+
+
+def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, reading: Reading) -> bool:
+    """No edit of a bound shows anything, nor one that may only undo something which the author left unsaid."""
+    if step.sign in ORDERS and edited.sign == step.sign:
+        return False
+    basis = finding.obstacle if finding.misfit else finding.failed
+    scope = reading.scope if basis is None else basis.scope
+    before, after = set(scope.sources), set(reading.scope.sources)
+    if isinstance(basis, Reading):
+        before, after = ({part.name for part in each.term.free} for each in (basis, reading))
+        if any(gaps.annuls(basis, reading, symbol) for symbol in doubts.hidden(context, basis)):
+            return False
+        if len(terms_of(edited.right)) > len(terms_of(step.right)) and _may_vanish(context, step, finding, basis):
+            return False
+    return (
+        not _drops_a_meaning(context, scope, reading, before - after)
+        and not _exchanges_twins(context, step, edited)
+        and scope.unspecified <= reading.scope.unspecified
+    )
+
+
+def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading) -> bool:
+    """Whether a term that the right side lacks may be a constant left out, or be zero for some unstated reason."""
+    value = gaps.lost_term(reading) or gaps.gap(reading)
+    if value is None or any(part.op == "random" for part in value.free):
+        return True
+    symbols = [symbol for symbol in doubts.symbols_of(value) if gaps.depends(reading, value, symbol)]
+    names = {ident for symbol in symbols for ident in doubts.idents(reading.scope, symbol.name)}
+    if step.differentiates and names & context.names(*variables_of(context, step.head)):
+        return False
+    if finding.premises:
+        premised = context.names(*(side for e in finding.premises.equations for side in (e.left, e.right)))
+        return not (step.implied and context.names(step.left, step.right) <= context.reach(premised))
+    if set(symbols) & set(doubts.hidden(context, reading)):
+        return True
+    varying = {name.letter for name in context.names(*step.comparison.variables)} or set(_UNKNOWNS)
+    return not step.differentiates and not (varying & {name.letter for name in names} and gaps.cannot_vanish(reading))
+
+
+def _drops_a_meaning(context: Context, scope: Scope, mended: Reading, gone: set[str]) -> bool:
+    """Whether an edit gets rid of a symbol which may stand for something unsaid."""
+    kept = {(form.ident.letter.lower(), kind) for form, kind in mended.scope.symbols}
+    for (form, kind), term in scope.symbols.items():
+        if term.name in gone and term.op != "size" and form.latex not in context.alphabet.sizes:
+            letter = form.ident.letter.lower()
+            misindexed = not form.ident.is_decorated and (letter, kind) not in kept and letter in dict(kept)
+            if not (
+                misindexed or (form.positions and letter in dict(kept)) or doubts.is_plain(context, scope, term.name)
+            ):
+                return True
+    return False
+
+
+def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
+    """Whether an edit puts ŷ for y, or the like, where what the mark means was never read."""
+    before, after = (
+        Counter(form.ident.plain for side in (each.left, each.right) for form in context.alphabet.forms(side))
+        for each in (step, edited)
+    )
+    twins = (
+        name for old in before - after for new in after - before if old.letter == new.letter for name in (old, new)
+    )
+    return any(doubts.is_marked(name) and not context.definitions.get(name) for name in twins)
