@@ -187,6 +187,7 @@ flat = eq(t.derivative(t.expect(noisy), mean), 0)
 def test_a_derivative_by_a_parameter_of_the_distribution_is_not_proved(claim):
     with pytest.raises(ProofError, match="parameter of the distribution"):
         judge(show(claim.statement, *claim.given), claim)
+    assert check(claim).verdict == "skipped"
 
 
 @pytest.mark.parametrize("slope", [0, 1])

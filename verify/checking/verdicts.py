@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from derivations import kernel, search
 from derivations.terms import RELATIONS, Claim, Term
+from derivations.terms.laws import MOVING_LAW, moves_the_law
 from verify.checking.counterexamples import describe
 from verify.checking.drawing import Point
 from verify.checking.evaluator import Truth, Undefined
@@ -140,6 +141,8 @@ def check(
 
     With `both`, a proof is sought even for a refuted claim. Raises InternalError if there turns out to be one.
     """
+    if moves_the_law(claim):
+        return blank(claim, Verdict.SKIPPED, MOVING_LAW, "undefined")
     try:
         return _check(claim, proof, examples, both)
     except RecursionError:
@@ -152,6 +155,8 @@ def probe(claim: Claim, examples: int = _PROBE) -> Outcome:
 
     Its `refuted` is certain. Its `tested` rests on fewer examples than that verdict needs, and is not for reporting.
     """
+    if moves_the_law(claim):
+        return blank(claim, Verdict.SKIPPED, MOVING_LAW, "undefined")
     try:
         trials = run_trials(claim, examples)
         if witness := trials[-1].witness:
