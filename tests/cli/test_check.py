@@ -164,3 +164,21 @@ def test_a_report_never_replaces_an_input_or_notes(project, verify, right, words
     folder = project(files)
     assert verify("check", *words.split()).status == 2
     assert {path.name: path.read_text() for path in folder.iterdir()} == files
+
+
+def test_a_report_replaces_only_an_earlier_one(project, verify, right):
+    folder = project({"a.md": right, "words.md": "No formulas."})
+    call = verify("check", "a.md", "--report", "words.md")
+    assert (call.status, (folder / "words.md").read_text()) == (2, "No formulas.")
+    assert "was not written by verify" in call.err
+    assert [verify("check", "a.md", "--report", "out.html").status for _ in range(2)] == [0, 0]
+
+
+def test_messages_name_the_cause(project, verify):
+    project({"a.md": "<!-- verify: asume -->\n\n$$(AB)^T = A^T B^T$$\n"})
+    directive, step = verify("check", "a.md", "--format", "json").results
+    assert (directive["code"], sorted(step["counterexample"])) == ("unknown-directive", ["A", "B"])
+    assert "--verbose to see what would settle" in verify("check", "a.md").out
+    project({"pyproject.toml": "[tool.verify]\nexclude = ['a.md']\nmacros = ['gone.tex']"})
+    assert "is excluded" in verify("check", "--force-exclude", "a.md").err
+    assert "named under 'macros' in" in verify("check", "a.md").err

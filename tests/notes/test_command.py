@@ -175,3 +175,17 @@ def test_without_latexmk_the_source_is_kept_and_replaces_nothing(notes, tmp_path
     assert (tmp_path / "a.tex").read_text() == "mine"
     assert r"\begin{document}" in (tmp_path / "a-2.tex").read_text()
     assert (tmp_path / "a-figures" / "residuals.pdf").is_file()
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex", "a.html", "a.pdf", "a-figures/residuals.svg"])
+def test_a_file_that_verify_did_not_write_is_never_replaced(notes, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    status, _, errors = notes("a.md" if "/" in name else name)
+    assert (status, (tmp_path / name).read_text()) == (2, "mine")
+    assert "was not written by verify" in errors
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex", pytest.param("a.pdf", marks=needs_latex)])
+def test_earlier_notes_are_replaced(notes, name):
+    assert [notes(name)[0] for _ in range(2)] == [0, 0]

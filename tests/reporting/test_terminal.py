@@ -37,6 +37,7 @@ def test_a_refutation_points_shows_and_helps(shown, ridge):
         "  = help: write `2X^T r`",
         "",
         r"skipped ridge.md:5:16: unknown command \foo",
+        "run with --verbose to see what would settle these",
         "1 proved, 0 tested, 1 refuted, 0 assumed, 1 skipped",
     ]
 

@@ -17,6 +17,7 @@ from verify.results import Counterexample, Shown
 _DIGITS = 6
 _LONGEST = 130  # bits of a fraction that is still shown exactly
 _PROFILES = {"linear": "({})", "square": "({})^2", "cube": "({})^3", "abs": "|{}|"}
+_UNNAMED = r"\mathrm{dim}_"  # the reader's own names for sizes, which the values' shapes show anyway
 _PROPERTIES = ("symmetric", "invertible", "full_column_rank")
 
 
@@ -97,6 +98,8 @@ def _values(terms: Sequence[Term], witness: Witness, scope: Scope) -> Iterator[t
     symbols = frozenset().union(*(term.free for term in terms))
     outcomes = [scope.bind(outcome) for outcome in scope.distribution.outcomes]
     for symbol in sorted(ordered(symbols), key=lambda symbol: (symbol.op != "size", symbol.op != "index")):
+        if symbol.op == "size" and symbol.name.startswith(_UNNAMED):
+            continue
         if is_exposed(meaning := witness.sampler.resolved(symbol)):
             rows = [[_number(item, _DIGITS) for item in entries(outcome(meaning))] for outcome in outcomes]
             yield symbol.latex() + r" \text{ by outcome}", [list(row) for row in zip(*rows, strict=True)]

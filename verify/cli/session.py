@@ -1,17 +1,15 @@
 """One call of `verify check`: from its options to the printed report and the exit status."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from verify.cli.discovery import Job, Request, is_report
+from verify.cli.discovery import Job, Request
 from verify.cli.errors import UsageError, describe_internal
 from verify.cli.running import checking
-from verify.reading.document import Formula, UnreadableError
-from verify.reading.files import read_document
+from verify.reading.document import UnreadableError
 from verify.reading.files.loading import load
-from verify.reporting.output import OutputError, check_target, write_atomically
+from verify.reporting.output import OutputError, check_ours, check_target, write_atomically
 from verify.reporting.run import Checked, Run, Status
 from verify.reporting.terminal import Terminal
 
@@ -29,6 +27,8 @@ class Session:
         if not self.arguments.paths:
             return self._check_catalogue()
         jobs = self.jobs()
+        if not jobs:
+            self.terminal.line("every path that was given is excluded by [tool.verify]", error=True)
         with checking(jobs, self.arguments.jobs) as parts:
             return self.report(parts, len(jobs), "files", jobs)
 
@@ -36,7 +36,13 @@ class Session:
         """The files to check, once it is known that the macro files and the report's target can be used."""
         jobs = self.request.jobs()
         for path in dict.fromkeys(path for job in jobs for path in job.macros):
-            load(path, self.request.encoding)
+            try:
+                load(path, self.request.encoding)
+            except UnreadableError as error:
+                if path in self.request.macros:
+                    raise
+                settings = next(job.settings.path for job in jobs if path in job.macros)
+                raise UnreadableError(f"{error} (named under 'macros' in {settings})") from error
         self._check_report_target(_inputs(jobs))
         return jobs
 
@@ -117,26 +123,19 @@ class Session:
             raise UsageError(f"{path}: a report's name must end in .md, .tex or .html")
         check_target(path, inputs)
         # `verify check --report *.md` would otherwise destroy the first of the notes.
-        if os.path.exists(path) and not is_report(path) and _holds_mathematics(path, self.request.encoding):
-            raise OutputError(f"{path}: holds notes, not an earlier report, and will not be overwritten")
+        check_ours(path)
 
     def _write_report(self, run: Run, inputs: list[str]) -> None:
         from verify.reporting.templating import format_of
         from verify.reporting.written import written_report
 
         if kind := format_of(self.arguments.report):
+            check_ours(self.arguments.report)
             write_atomically(self.arguments.report, written_report(run, kind), inputs)
 
 
 def _inputs(jobs: Sequence[Job]) -> list[str]:
     return [path for job in jobs for path in (job.path, *job.macros)]
-
-
-def _holds_mathematics(path: str, encoding: str) -> bool:
-    try:
-        return any(isinstance(block, Formula) for block in read_document(path, encoding=encoding).blocks)
-    except UnreadableError:
-        return True
 
 
 def _machine_reports() -> dict[str, Callable[[Run], str]]:

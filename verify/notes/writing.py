@@ -12,7 +12,7 @@ from verify.notes.composing import compose
 from verify.notes.figures import draw
 from verify.notes.pdf import compile_latex
 from verify.notes.rendering import NotesError, check_templates, render
-from verify.reporting.output import OutputError, check_target, write_atomically
+from verify.reporting.output import OutputError, check_ours, check_target, marked, write_atomically
 from verify.reporting.templating import Format, format_of
 from verify.results import Result
 
@@ -33,6 +33,7 @@ class Edition:
             raise NotesError(f"{self.path}: the name must end in .md, .tex, .pdf or .html")
         self.kind: Format = kind
         check_target(self.path)
+        check_ours(self.path)
         if self.templates:
             check_templates(self.templates, kind)
 
@@ -49,7 +50,7 @@ class Edition:
             self._save(self.path, source)
             return
         try:
-            write_atomically(self.path, compile_latex(source, self.images).pdf)
+            _write(self.path, compile_latex(source, self.images).pdf)
         except NotesError as error:
             kept = self._spare_name(source)
             self._save(kept, source)
@@ -66,18 +67,24 @@ class Edition:
         return path, picture.caption
 
     def _save(self, path: Path, source: str) -> None:
+        for name in self.images:
+            check_ours(path.parent / name)
         for name, content in self.images.items():
             folder = (path.parent / name).parent
             try:
                 folder.mkdir(exist_ok=True)
             except OSError as error:
                 raise OutputError(f"{folder}: cannot be made a folder for the figures: {error.strerror}") from error
-            write_atomically(path.parent / name, content)
-        write_atomically(path, source)
+            _write(path.parent / name, content)
+        _write(path, source.encode())
 
     def _spare_name(self, source: str) -> Path:
         """A .tex beside the PDF that was asked for. The user did not name it, so nothing of theirs is replaced."""
         names = (self.path.with_name(f"{self.path.stem}{f'-{number}' * (number > 1)}.tex") for number in count(1))
-        return next(
-            name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == source.encode())
-        )
+        content = marked(source.encode(), ".tex")
+        return next(name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == content))
+
+
+def _write(path: Path, content: bytes) -> None:
+    check_ours(path)
+    write_atomically(path, marked(content, path.suffix))

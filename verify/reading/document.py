@@ -53,6 +53,10 @@ class Formula:
     problem: str | None = None  # why it has no tokens: a limit that was passed, a macro that cannot expand
 
     @property
+    def problem_code(self) -> str:
+        return "unknown-directive" if (self.problem or "").startswith("unknown directive") else "limit"
+
+    @property
     def text(self) -> str:
         return self.source.text[self.span.start : self.span.end]
 

@@ -19,6 +19,7 @@ _DELIMITERS = {
 }
 _OPERATORS = _commands(
     "sum prod int log ln lg exp sin cos tan tanh sinh cosh det dim ker arg min max sup inf lim Pr bigcup bigcap"
+    " arcsin arccos arctan"
 )
 _SYMBOLS = {
     *GREEK.values(),

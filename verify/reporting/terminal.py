@@ -42,6 +42,7 @@ class Terminal:
         self._errors = _Console(stderr=True, soft_wrap=True)
         self._progress: Progress | None = None
         self._unlisted = 0
+        self._abridged = False  # a skipped link was shown without its advice
 
     def line(self, *pieces: str | tuple[str, str], error: bool = False) -> None:
         styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
@@ -144,6 +145,7 @@ class Terminal:
         for result in skipped[:_BRIEF_SKIPS]:
             where = f"{locate(result.place)}: " if result.place else ""
             self.line(("skipped ", _STYLES[Verdict.SKIPPED]), where, wording.headline(result))
+        self._abridged |= bool(skipped)
         self._unlisted += len(skipped[_BRIEF_SKIPS:])
 
     def _diagnostic(self, result: Result, fails: bool) -> None:
@@ -178,10 +180,10 @@ class Terminal:
     def summary(self, run: Run) -> None:
         results = run.results
         if self._unlisted:
-            self.line(
-                ("skipped ", _STYLES[Verdict.SKIPPED]), f"{self._unlisted} more; --verbose lists them, with advice"
-            )
-            self._unlisted = 0
+            self.line(("skipped ", _STYLES[Verdict.SKIPPED]), f"{self._unlisted} more")
+        if self._abridged:
+            self.line(("run with --verbose to see what would settle these", "dim"))
+        self._unlisted, self._abridged = 0, False
         unread = sum(bool(part.error) for part in run.parts if part.path)
         if unread and unread == len(run.parts):
             return

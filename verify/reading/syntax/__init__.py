@@ -12,7 +12,7 @@ __all__ = ["parse", "spell"]
 def parse(formula: Formula) -> Parsed:
     """Read all of a formula. What cannot be read becomes an `Unreadable` side, so this never raises."""
     if formula.problem is not None:
-        whole = Unreadable("limit", formula.problem, formula.span, span=formula.span)
+        whole = Unreadable(formula.problem_code, formula.problem, formula.span, span=formula.span)
         return Parsed(formula, (Statement(whole, span=formula.span),))
     lexemes, labels = lex(formula.tokens)
     return Parsed(formula, statements(lexemes), tuple(labels))
