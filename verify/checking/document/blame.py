@@ -113,11 +113,13 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
 
 
 def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope) -> Result | None:
-    """What was unsure in the reading is no excuse if the link before held in spite of it, and one edit mends this."""
+    """What was unsure is no excuse if the link before held in spite of it, or if it goes with one wrong symbol."""
     before = grounds.row_before(context, step, finding)
-    if before is None or not {*scope.unsure} <= {*before.scope.unsure} or step.setting.loosely:
+    if step.setting.loosely or not (before or step.setting.standalone) or is_far_off(context, step, finding):
         return None
-    mended = mend(context, step, finding, Search(beside=before, codes=(*_ARITHMETIC, "missing-square")))
+    shared = before is not None and {*scope.unsure} <= {*before.scope.unsure}
+    codes = (*_ARITHMETIC, "missing-square") if shared else ("wrong-symbol",)
+    mended = mend(context, step, finding, Search(EDITS // (2 - shared), beside=before, codes=codes))
     return refutation(context, step, mended[1], mended[0]) if mended else None
 
 
@@ -213,11 +215,12 @@ def stray_row(context: Context, step: Step, findings: Sequence[Finding]) -> Resu
     finding, beside = found
     failure = under(context, step, finding.premises, beside.decided)
     read = failure and (failure.failed or failure.obstacle)
-    if not (failure and read) or not {*read.scope.unsure} <= {*beside.scope.unsure} or _is_chain_rule(step, read.scope):
+    if not (failure and read) or _is_chain_rule(step, read.scope):
         return None
-    if grounds.is_plainly_read(step, failure, beside):
+    sure = {*read.scope.unsure} <= {*beside.scope.unsure}
+    if sure and grounds.is_plainly_read(step, failure, beside):
         return _known_wrong(context, step, failure, beside)
-    mended = mend(context, step, finding, Search(3 * EDITS, beside=beside))
+    mended = mend(context, step, finding, Search(3 * EDITS, beside=beside, codes=None if sure else ("wrong-symbol",)))
     return refutation(context, step, mended[1], mended[0]) if mended else None
 
 

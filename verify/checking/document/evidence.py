@@ -37,6 +37,10 @@ def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
         return True
     if reading is None or finding.premises or finding.misfit or step.sign in ORDERS or len(reading.term.args) != 2:
         return False
+    return all(_is_lopsided(step, finding, each) for each in (reading, *finding.others) if len(each.term.args) == 2)
+
+
+def _is_lopsided(step: Step, finding: Finding, reading: Reading) -> bool:
     left, right = (
         {part.name for part in side.walk() if part.op in ("symbol", "call")} - _bound(side)
         for side in reading.term.args
@@ -51,10 +55,9 @@ def _bound(term: Term) -> set[str]:
 
 
 def doubts_left(failure: Finding, mended: Reading) -> set[str]:
-    """Why the failure may not be the author's. What went away with a clash of shapes was part of it."""
-    if failure.failed:
-        return {*failure.failed.scope.unsure}
-    return {*(failure.obstacle.scope.unsure if failure.obstacle else ())} & {*mended.scope.unsure}
+    """Why the failure may not be the author's. A doubt that goes away with the slip was part of it."""
+    read = failure.failed or failure.obstacle
+    return {*(read.scope.unsure if read else ())} & {*mended.scope.unsure}
 
 
 def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, reading: Reading) -> bool:

@@ -49,25 +49,24 @@ def cannot_vanish(reading: Reading) -> bool:
     return value is not None and value.is_scalar and any(_holds(sign, reading, 24) for sign in (value >= 0, value <= 0))
 
 
-def _terms(value: Term) -> tuple[Term, ...]:
-    return value.args if value.op == "add" else (value,)
-
-
 @lru_cache(maxsize=64)
 def _single_term(value: Term, given: tuple[Term, ...]) -> Term | None:
     if sum(1 for _ in value.walk()) > _LARGEST:
         return None
     forms = (simplify(each, given) for each in (value, unnamed(value)) for simplify in (tidy, expand))
     try:
-        return next((form for form in forms if len(_terms(form)) == 1), None)
+        return min((form for form in forms if form.op != "add"), key=lambda form: len(form.latex()), default=None)
     except ShapeError:
         return None
 
 
 def lost_term(reading: Reading) -> Term | None:
-    """The gap, if it is a single term."""
-    value = gap(reading)
-    return None if value is None else _single_term(value, reading.given)
+    """The gap, if it is a single term: as it stands, or once an equation that the link follows from is taken off."""
+    if (value := gap(reading)) is None:
+        return None
+    premises = [h.args[0] - h.args[1] for h in reading.given if h.op == "eq" and h.args[0].shape == value.shape]
+    values = [value, *(value + sign * premise for premise in premises[:2] for sign in (1, -1))]
+    return next((term for each in values if (term := _single_term(each, reading.given)) is not None), None)
 
 
 def closes_by_a_relation(reading: Reading) -> bool:

@@ -173,9 +173,11 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
 
 def _is_malformed(context: Context, step: Step, head: Head, identity: Finding) -> bool:
     """Whether it would be no good as a new definition: its shapes clash, or it ignores one of its parameters."""
-    used = context.reach(context.names(step.right))
-    ignored = any(not context.names(parameter) & used for parameter in head.parameters or ())
-    return (identity.misfit is not None and identity.failed is None) or (ignored and is_long(step.right))
+    own, names = {head.form.ident.plain}, context.names(step.right)
+    ignored = any(not context.names(parameter) & context.reach(names - own) for parameter in head.parameters or ())
+    return (identity.misfit is not None and identity.failed is None) or (
+        ignored and (is_long(step.right) or own <= names)
+    )
 
 
 def _unknown(head: Head) -> frozenset[Ident]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from verify.checking.document import blame, defining, doubts, records
 from verify.checking.document.findings import Finding, examine, follows
+from verify.checking.document.mending import NUMERICAL
 from verify.checking.document.naming import assignment, is_optimum, naming
 from verify.checking.document.outcomes import defined, imposed, passed
 from verify.checking.document.steps import ORDERS, Step, is_long
@@ -187,7 +188,7 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
         and doubts.is_firm(context, identity.obstacle.scope, identity.misfit)
     )
     if setting.directed != "assert" and not follows_on and not firm and _is_posited(context, step, identity):
-        return imposed(context, step)
+        return _miscalculated(context, step, identity) or imposed(context, step)
     fixed = [f for f in consequences if f not in expected]
     ordered = (
         [*expected[:1], identity, *expected[1:], *fixed]
@@ -206,6 +207,15 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
     if result.outcome.verdict is Verdict.SKIPPED:
         records.entangled(context, step)
     return result
+
+
+def _miscalculated(context: Context, step: Step, identity: Finding) -> Result | None:
+    """Nobody imposes a long value on a defined function that, but for a sign or a factor, it has anyway."""
+    calls = identity.failed is not None and any(d.parameters is not None for d in identity.failed.definitions)
+    if not (calls and step.setting.standalone and is_long(step.right)) or step.sets_to_zero:
+        return None
+    result = blame.judged(context, step, [identity], NUMERICAL)
+    return result if result.outcome.verdict is Verdict.REFUTED else None
 
 
 def _is_posited(context: Context, step: Step, identity: Finding) -> bool:
