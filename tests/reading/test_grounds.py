@@ -128,3 +128,12 @@ def test_a_repair_is_tried_under_the_reading_that_the_link_needs(results):
 
 def test_a_name_on_both_sides_is_not_defined(verdicts):
     assert verdicts(r"Let $A \in \mathbb{R}^{n \times n}$. Then $$(A^\top)_{ji} = A_{ij}$$") == ["holds"]
+
+
+def test_a_difference_set_to_zero_is_not_mended_by_cancelling_it(verdicts):
+    assert "refuted" not in verdicts("The groups are then indistinguishable. Hence\n\n$$\\mu_1 - \\mu_2 = 0$$")
+
+
+def test_a_function_without_its_brackets_is_no_mistake(verdicts):
+    text = r"Let $h(x) = w^\top x$. " + chain("J", r"\sum_i (h x^{(i)} - y_i)^2", r"\sum_i (w^\top x^{(i)} - y_i)^2")
+    assert "refuted" not in verdicts(text)

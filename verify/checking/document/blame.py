@@ -78,13 +78,12 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         )
     if basis.obstacle is not None and not basis.misfit:
         return unread(step, basis.obstacle)
-    # Shapes that clash are refuted only by a repair which leaves nothing in doubt, or because they were declared.
-    weighty = basis.failed is not None or grounds.is_certain(context, step, basis)
-    if weighty and scope.unsure:
+    if scope.unsure:
         return _despite_doubts(context, step, basis, scope) or step.skipped(
             f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT
         )
-    if weighty and step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right):
+    loose = step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right)
+    if loose and (basis.failed or grounds.is_certain(context, step, basis)):  # other clashes of shape need a repair
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
     if basis.misfit and not grounds.is_certain(context, step, basis) and _is_row_for_column(context, step, basis):
         return step.skipped("one side is the other as a row: the entries agree", "shapes-unclear", _ASSERT)

@@ -13,6 +13,7 @@ from verify.reading.context.state import Context
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.rewriting import is_zero
+from verify.reading.syntax.tree import Sum, walk
 from verify.repair.side import terms_of
 
 _UNKNOWNS = ("x", "w", r"\theta", r"\beta")
@@ -76,6 +77,7 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
     return (
         not _drops_a_meaning(context, scope, reading, before - after)
         and not _exchanges_twins(context, step, edited)
+        and _cancellations(edited) <= _cancellations(step)
         and scope.unspecified <= reading.scope.unspecified
     )
 
@@ -110,6 +112,12 @@ def _drops_a_meaning(context: Context, scope: Scope, mended: Reading, gone: set[
             ):
                 return True
     return False
+
+
+def _cancellations(step: Step) -> int:
+    """The differences of a term with itself. Any a − b = 0 is mended by making one."""
+    sums = (part for side in (step.left, step.right) for part in walk(side) if isinstance(part, Sum))
+    return sum(part.signs == ("+", "-") and part.terms[0] == part.terms[1] for part in sums)
 
 
 def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
