@@ -78,7 +78,7 @@ def test_numbers_that_no_plain_relation_reconciles(verdicts):
 
 def test_a_derivative_in_its_own_symbols_needs_no_repair(verdicts):
     text = r"""
-    The dosage $d$ and the clearance $k$ give the exposure
+    Let $d > 0$. As a function of the clearance $k$, the exposure is
     $$c(k) = d e^{-k^2}$$
     Its slope is
     $$\frac{\partial c}{\partial k} = %s$$
@@ -137,3 +137,40 @@ def test_a_difference_set_to_zero_is_not_mended_by_cancelling_it(verdicts):
 def test_a_function_without_its_brackets_is_no_mistake(verdicts):
     text = r"Let $h(x) = w^\top x$. " + chain("J", r"\sum_i (h x^{(i)} - y_i)^2", r"\sum_i (w^\top x^{(i)} - y_i)^2")
     assert "refuted" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    ("lead", "rows"),
+    [
+        (
+            "A share $a$ goes to rent and the rest $b$ to food.",
+            (r"\frac{d}{da} (a \ln a + b \ln b)", r"\ln a + 1 - \ln b - 1"),
+        ),
+        (
+            "Write $t$ for the cached hyperbolic tangent of $x$.",
+            (r"\frac{d}{dx} (x t)", r"t + x (1 - t) (1 + t)"),
+        ),
+        (
+            "Of $n$ bulbs, $u$ failed and $v$ survived.",
+            (
+                r"\frac{d}{dr} (u \ln r + v \ln(1 - r))",
+                r"\frac{u - u r - v r}{r (1 - r)}",
+                r"\frac{u - n r}{r (1 - r)}",
+            ),
+        ),
+        (
+            "The predictors were whitened beforehand.",
+            ("b", r"(X^\top X + c I)^{-1} X^\top y", r"(I + c I)^{-1} X^\top y"),
+        ),
+    ],
+    ids=["a symbol that depends on the variable", "an edit that switches a term off", "a relation", "a square X"],
+)
+def test_what_words_alone_explain_is_not_refuted(verdicts, lead, rows):
+    found = verdicts(f"{lead}\n{chain(*rows)}")
+    assert "skipped" in found
+    assert "refuted" not in found
+
+
+def test_a_function_may_be_changed_in_words(verdicts):
+    text = "Let $f(x) = e^{3x}$. Then\n$$f'(x) = 3 e^{3x}$$\n%s\n$$f'(x) = 6 e^{3x}$$"
+    assert verdicts(text % "Doubling the amplitude in the second exercise yields") == ["holds", "skipped"]

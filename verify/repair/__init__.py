@@ -86,11 +86,9 @@ def repair(
         return None
     own = written.parsed.links[places[0]]
     slips = [slip for slip in SLIPS if slip.rarity <= rarest and (codes is None or slip.code in codes)]
-    proposals = chain(
-        _relations(own),
-        _lost_terms(written, own, lost if codes is None or "missing-term" in codes else ()),
-        _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby),
-    )
+    ranked = _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby)
+    added = _lost_terms(written, own, lost if codes is None or "missing-term" in codes else ())
+    proposals = chain(_relations(own), islice(ranked, _COMMONEST + _ECHOES), added, ranked)
     for proposal, edited in islice(_candidates(written, places[0], proposals), budget):
         # A side that stands in another formula is the caller's to keep.
         left = link.left if edited.left == own.left else edited.left

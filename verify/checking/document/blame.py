@@ -87,6 +87,8 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
     if basis.misfit and not grounds.is_certain(context, step, basis) and _is_row_for_column(context, step, basis):
         return step.skipped("one side is the other as a row: the entries agree", "shapes-unclear", _ASSERT)
+    if basis.failed and _is_next_example(context, step, basis.failed):
+        return step.skipped("it may be about another function of the same name", "role-unclear", _ASSERT)
     if _is_chain_rule(step, scope):
         return step.skipped(
             "the order and layout of a chain rule are a matter of convention", "reading-unclear", _ASSERT
@@ -120,6 +122,12 @@ def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope
     codes = (*_ARITHMETIC, "missing-square") if shared else ("wrong-symbol",)
     mended = mend(context, step, finding, Search(EDITS // (2 - shared), beside=before, codes=codes))
     return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
+def _is_next_example(context: Context, step: Step, reading: Reading) -> bool:
+    """A second f′(x) of a function of x alone, after words that may have changed f."""
+    again = any(slope.head == step.left and slope.sound for slope in context.slopes)
+    return again and step.setting.hinted and not step.earlier and len(doubts.symbols_of(reading.term)) == 1
 
 
 def _is_row_for_column(context: Context, step: Step, finding: Finding) -> bool:

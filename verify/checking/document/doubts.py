@@ -16,10 +16,10 @@ from verify.reading.notation.names import Ident, Key
 from verify.results import Verdict
 
 _ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
-_DATA = {"X", r"\Phi"}  # square, if at all, only by accident
+DATA = {"X", r"\Phi"}  # square, if at all, only by accident
 _RATES = (r"\lambda", r"\alpha", r"\eta", r"\gamma")
 _USUAL = {
-    *_DATA,
+    *DATA,
     "x",
     "y",
     "Y",
@@ -162,7 +162,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     numbers = [symbol for symbol in loose if symbol.is_scalar]
     loose = [symbol for symbol in loose if not any("d" in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
-    squares = [symbol for symbol in squares if not {ident.letter for ident in idents(scope, symbol.name)} & _DATA]
+    squares = [symbol for symbol in squares if not {ident.letter for ident in idents(scope, symbol.name)} & DATA]
     for symbol in squares:
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
     if len(squares) > 1:
@@ -215,7 +215,7 @@ def _structures(
             yield [any_of(eq(symbol, -1), eq(symbol, 1))], rf"${symbol.name} \in \{{-1, 1\}}$"
         return
     if (any(symbol in hypothesis.free for hypothesis in given) and not unread) or (
-        symbol.shape.is_square and letters & _DATA and idents(scope, symbol.name) & context.oblong
+        symbol.shape.is_square and letters & DATA and idents(scope, symbol.name) & context.oblong
     ):
         return
     if said or letters & set(_ORTHONORMAL):

@@ -33,7 +33,7 @@ def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
     """Whether the sides are about such different things that no edit is worth trying."""
     reading = finding.failed
     if reading is None and finding.obstacle and finding.misfit:
-        return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
+        return not step.differentiates and doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
     if reading is not None and reading.scope.unspecified and finding.premises:
         return True
     if reading is None or finding.premises or finding.misfit or step.sign in ORDERS or len(reading.term.args) != 2:
@@ -71,6 +71,8 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
     if isinstance(basis, Reading):
         before, after = ({part.name for part in each.term.free} for each in (basis, reading))
         if any(gaps.annuls(basis, reading, symbol) for symbol in doubts.hidden(context, basis)):
+            return False
+        if gaps.idle_brackets(reading) > gaps.idle_brackets(basis) or _squared(reading) > _squared(basis):
             return False
         if len(terms_of(edited.right)) > len(terms_of(step.right)) and _may_vanish(context, step, finding, basis):
             return False
@@ -112,6 +114,12 @@ def _drops_a_meaning(context: Context, scope: Scope, mended: Reading, gone: set[
             ):
                 return True
     return False
+
+
+def _squared(reading: Reading) -> bool:
+    """Whether the data matrix is square, which makes many a wrong formula true and so mends none."""
+    data = (term for (form, _), term in reading.scope.symbols.items() if form.ident.letter in doubts.DATA)
+    return any(term.shape.is_square and not term.is_scalar for term in data)
 
 
 def _cancellations(step: Step) -> int:

@@ -3,7 +3,9 @@
 from functools import lru_cache
 from itertools import combinations, permutations
 
-from derivations.search.tidy import expand, tidy
+from derivations.kernel import Unsupported
+from derivations.search.calculus import gradient
+from derivations.search.tidy import expand
 from derivations.terms import Claim, ShapeError, Term, as_term, eq, renamed, substitute, unnamed
 from verify.checking.document.findings import is_vacuous
 from verify.checking.verdicts import probe
@@ -41,6 +43,13 @@ def annuls(failed: Reading, mended: Reading, symbol: Term) -> bool:
     return counted and not any(depends(mended, side, twin) for side in mended.term.args)
 
 
+def idle_brackets(reading: Reading) -> int:
+    """The brackets within a side that are always zero, and so switch off what they multiply."""
+    inner = (part for side in reading.term.args for arg in side.args for part in arg.walk() if part.op == "add")
+    closed = (part for part in dict.fromkeys(inner) if part.free <= reading.term.free)
+    return sum(probe(Claim(eq(part, 0)), 3).verdict is Verdict.TESTED for part in closed)
+
+
 def cannot_vanish(reading: Reading) -> bool:
     """Whether the gap is a bare symbol, or has one sign as ‖Xw‖² does. No orthogonality makes either zero."""
     value, term = gap(reading), lost_term(reading)
@@ -49,21 +58,36 @@ def cannot_vanish(reading: Reading) -> bool:
     return value is not None and value.is_scalar and any(_holds(sign, reading, 24) for sign in (value >= 0, value <= 0))
 
 
+def _worked_out(side: Term, given: tuple[Term, ...]) -> Term:
+    """A side that is a gradient, or one entry of it, with the differentiation done."""
+    whole = side.args[0] if side.op == "entry" else side
+    if whole.op != "derivative" or whole.args[2].op != "symbol" or not whole.args[1].is_scalar:
+        return side
+    variable, body, symbol = whole.args
+    function = substitute(body, {variable: symbol})
+    try:
+        return gradient(function, symbol if whole is side else side.with_args(symbol, *side.args[1:]), given).result
+    except (Unsupported, ShapeError):
+        return side
+
+
 @lru_cache(maxsize=64)
 def _single_term(value: Term, given: tuple[Term, ...]) -> Term | None:
+    """Multiplied out, since a factor such as a + b − 1 is a sign of a relation that was left unsaid."""
     if sum(1 for _ in value.walk()) > _LARGEST:
         return None
-    forms = (simplify(each, given) for each in (value, unnamed(value)) for simplify in (tidy, expand))
     try:
-        return min((form for form in forms if form.op != "add"), key=lambda form: len(form.latex()), default=None)
+        forms = (expand(each, given) for each in (value, unnamed(value)))
+        return next((form for form in forms if form.op != "add"), None)
     except ShapeError:
         return None
 
 
 def lost_term(reading: Reading) -> Term | None:
     """The gap, if it is a single term: as it stands, or once an equation that the link follows from is taken off."""
-    if (value := gap(reading)) is None:
+    if reading.term.op != "eq":
         return None
+    value = _worked_out(reading.term.args[0], reading.given) - reading.term.args[1]
     premises = [h.args[0] - h.args[1] for h in reading.given if h.op == "eq" and h.args[0].shape == value.shape]
     values = [value, *(value + sign * premise for premise in premises[:2] for sign in (1, -1))]
     return next((term for each in values if (term := _single_term(each, reading.given)) is not None), None)

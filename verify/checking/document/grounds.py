@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from verify.checking.document import doubts, gaps
 from verify.checking.document.findings import Finding, examine
+from verify.checking.document.records import variables_of
 from verify.checking.document.steps import Step, has_derivative, is_long
 from verify.reading.context.state import Context, Equation
 from verify.reading.meaning.readings import Reading
@@ -87,7 +88,12 @@ def _self_contained(failure: _Failure) -> bool:
         return False
     near = all(context.displays - definition.made <= 2 for definition in reading.definitions)
     symbolic = bool(doubts.symbols_of(reading.term.args[-1]))
-    return near and symbolic and _is_closed(failure) and not gaps.closes_by_a_relation(reading)
+    others = context.reach(context.names(step.left))
+    others -= context.names(*variables_of(context, step.left)) | {
+        name for name, found in context.definitions.items() if found
+    }
+    described = any(name in context.unread for name in others)  # and so may depend on the variable
+    return near and symbolic and not described and _is_closed(failure) and not gaps.closes_by_a_relation(reading)
 
 
 _GROUNDS = (_declared, _unremarked, _arithmetic, _self_contained)

@@ -23,7 +23,7 @@ from verify.reading.context.state import Context
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import mapped, unwrapped
-from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Script, Sum, walk
+from verify.reading.syntax.tree import Accent, Call, Link, Name, Node, Number, Script, Sum, walk
 from verify.repair import CODES, COMMON, Repair, Which, repair
 from verify.repair.side import terms_of
 from verify.repair.source import Piece
@@ -32,8 +32,8 @@ from verify.results import Verdict
 EDITS = 60  # tried on a link of little promise
 # The slips that no restriction to special values would explain, and that change no shape.
 NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "inverted-fraction")
-_LOST = 8  # terms that are tried as the lost one
-_THOROUGHLY = 44  # edits that are tried under every reading, and not the likeliest alone
+_LOST = 6  # terms that are tried as the lost one
+_THOROUGHLY = 50  # edits that are tried under every reading, and not the likeliest alone
 _READINGS = 5
 
 
@@ -51,7 +51,7 @@ def _rests_on(context: Context, step: Step, finding: Finding) -> list[Node]:
     nodes = [*step.earlier[-2:], *step.later[:1]]
     nodes += [side for equation in finding.premises.equations[-2:] for side in (equation.left, equation.right)]
     names = sorted(context.reach(context.names(step.left, step.right)))
-    nodes += [d.bodies[0] for name in names for d in context.definitions.get(name, [])[:1]]
+    nodes += [body for name in names for d in context.definitions.get(name, [])[:1] for body in d.bodies[:2]]
     nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
     return [*(slope.value for slope in context.slopes[-1:] if step.differentiates), *nodes]
 
@@ -154,7 +154,9 @@ def _suspects(step: Step, finding: Finding) -> tuple[Which, ...]:
 
 def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:
     """The terms that the link may have lost: those written just before it that it lacks, and the gap worked out."""
-    sums = (unwrapped(side) for side in (step.left, *nearby))
+    sums = [unwrapped(side) for side in (step.left, *nearby)]
+    calls = (part for node in nearby for part in walk(node) if isinstance(part, Call) and part.function == "exp")
+    sums[1:1] = [unwrapped(call.argument) for call in calls]  # an exponent is a term of the logarithm
     terms = (term for side in sums if isinstance(side, Sum) for term in side.terms if term not in terms_of(step.right))
     written = list(dict.fromkeys(term for term in terms if not has_derivative(term)))[:_LOST]
     computed = (gaps.lost_term(trial.failed) for trial in trials[:3] if trial.failed)
