@@ -1,7 +1,7 @@
 """The definite integrals and infinite sums that have a closed form: a polynomial, alone or times an exponential.
 
 Each is written as a finite sum of derivatives or differences of the polynomial, so nothing is integrated symbolically.
-Where it diverges, it has no value.
+Where it diverges, it has no value. The forms are trusted, as lemmas are, so each result names the one that it used.
 """
 
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ _HIGHEST = 6  # the degree of a polynomial
 _INFINITY = name(r"\infty")
 _INTEGRALS = "only a polynomial, alone or times an exponential or a Gaussian, is integrated between stated limits"
 _SUMS = "of infinite sums, only a polynomial times a geometric term is checked"
+_TABLED = "the {} is taken from a table of closed forms"
 
 
 def degree_in(term: Term, variable: Term) -> int:
@@ -36,7 +37,7 @@ def degree_in(term: Term, variable: Term) -> int:
     if term.op == "pow" and term.args[1] == as_term(2) and term.args[0].op == "norm" and term.args[0].data == 2:
         return 2 * degree_in(term.args[0].args[0], variable)
     if term.op == "pow" and term.args[1].op == "number" and term.args[1].data.denominator == 1:
-        return inner[0] * int(term.args[1].data)
+        return inner[0] * int(term.args[1].data) if term.args[1].data >= 0 else _HIGHEST + 1
     if term.op == "sum":
         return inner[1]
     if term.op in ("neg", "named", "transpose", "trace", "entry") or (term.op == "div" and not inner[1]):
@@ -72,6 +73,32 @@ def _slope(term: Term, variable: Term, point: Term | int, order: int) -> Term:
     return derivative(term, variable, point) if order else substitute(term, {variable: point})
 
 
+def _negated(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else -term
+
+
+def _leading(power: Term, variable: Term, degree: int) -> Term:
+    """The coefficient of the highest power of the variable, free of derivatives where it can be read off."""
+    parts = [(part, degree_in(part, variable)) for part in power.args]
+    if not degree or power == variable:
+        return as_term(1) if degree else power
+    if power.op in ("named", "neg", "div"):
+        inner = _leading(power.args[0], variable, degree)
+        if power.op == "div":
+            return -(inner.args[0] / power.args[1]) if inner.op == "neg" else inner / power.args[1]
+        return _negated(inner) if power.op == "neg" else inner
+    if power.op == "add":
+        return reduce(add, (_leading(part, variable, degree) for part, own in parts if own == degree))
+    if power.op == "pow" and power.args[0].op != "norm" and parts[0][1] > 0:
+        parts = [parts[0]] * int(power.args[1].data)
+    elif power.op != "mul" or not all(part.is_scalar for part in power.args):
+        return _slope(power, variable, 0, degree) / factorial(degree)
+    factors = [_leading(part, variable, own) for part, own in parts]
+    unsigned = [factor.args[0] if factor.op == "neg" else factor for factor in factors]
+    whole = reduce(mul, [factor for factor in unsigned if factor != as_term(1)] or [as_term(1)])
+    return -whole if sum(factor.op == "neg" for factor in factors) % 2 else whole
+
+
 def _in_variable(scope: Scope, form: Form, body: Node) -> tuple[Term, Term]:
     variable = dummy(scope, as_term(0), form.latex)
     with scope.binding({form: variable}):
@@ -102,6 +129,7 @@ def integral(scope: Scope, node: Operator) -> Term:
         raise UnsupportedError(_INTEGRALS)
     variable, value = _in_variable(scope, form, body)
     polynomial, degree, others = _parted(value, variable, _INTEGRALS)
+    scope.notes.append(_TABLED.format("integral"))
     ends, orders = (_infinite(node.sub), _infinite(node.sup)), range(degree + 1)
     if not others and ends == (0, 0):  # Taylor's formula, integrated term by term
         low, high = scope.value(node.sub), scope.value(node.sup)
@@ -112,7 +140,7 @@ def integral(scope: Scope, node: Operator) -> Term:
         raise UnsupportedError(_INTEGRALS)
     power = reduce(add, (factor.args[0] for factor in others))
     if degree_in(power, variable) == 1 and ends in ((0, 0), (0, 1)):  # by parts
-        rate = -_slope(power, variable, 0, 1)
+        rate = _negated(_leading(power, variable, 1))
 
         def beyond(end: Term) -> Term:
             series = reduce(add, (_slope(polynomial, variable, end, k) / rate ** (k + 1) for k in orders))
@@ -122,13 +150,14 @@ def integral(scope: Scope, node: Operator) -> Term:
             return beyond(scope.value(node.sub)) - beyond(scope.value(node.sup))
         return cases((beyond(scope.value(node.sub)), rate > 0))
     if degree_in(power, variable) == 2 and ends == (-1, 1):  # the moments of a Gaussian about its mean
-        precision = -_slope(power, variable, 0, 2)
+        decay = _negated(_leading(power, variable, 2))
+        precision = 2 * decay
         mean = _slope(power, variable, 0, 1) / precision
         moments = (
             _slope(polynomial, variable, mean, k) / ((2 * precision) ** (k // 2) * factorial(k // 2))
             for k in orders[::2]
         )
-        return sqrt(2 * pi / precision) * exp(_slope(power, variable, mean, 0)) * reduce(add, moments)
+        return cases((sqrt(pi / decay) * exp(_slope(power, variable, mean, 0)) * reduce(add, moments), decay > 0))
     raise UnsupportedError(_INTEGRALS)
 
 
@@ -152,6 +181,7 @@ def geometric(scope: Scope, node: Operator) -> Term:
     offset = 0 if power == variable else -1 if power == variable - 1 else 1 if power == variable + 1 else None
     if offset is None:
         raise UnsupportedError(_SUMS)
+    scope.notes.append(_TABLED.format("infinite sum"))
 
     def difference(order: int) -> Term:
         values = (comb(order, k) * _slope(polynomial, variable, start + k, 0) for k in range(order + 1))
