@@ -44,6 +44,11 @@ def expand(term: Term, given: Iterable[Term] = ()) -> Term:
     return replace(Algebra.assuming(given), distributes=True, splits=True).term(term)
 
 
+def multiplied_out(term: Term, given: Iterable[Term] = ()) -> Polynomial:
+    """The terms of `expand`, before their common factors are taken out."""
+    return replace(Algebra.assuming(given), distributes=True, splits=True).read(term)
+
+
 def _number(value: Fraction | int) -> Polynomial:
     return (Monomial(Fraction(value)),) if value else ()
 

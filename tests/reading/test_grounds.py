@@ -172,5 +172,6 @@ def test_what_words_alone_explain_is_not_refuted(verdicts, lead, rows):
 
 
 def test_a_function_may_be_changed_in_words(verdicts):
-    text = "Let $f(x) = e^{3x}$. Then\n$$f'(x) = 3 e^{3x}$$\n%s\n$$f'(x) = 6 e^{3x}$$"
+    text = "Let $f(x) = e^{3x}$. Then\n\n$$f'(x) = 3 e^{3x}$$\n\n%s\n\n$$f'(x) = 6 e^{3x}$$"
+    assert verdicts(text % "Thus") == ["holds", "refuted"]
     assert verdicts(text % "Doubling the amplitude in the second exercise yields") == ["holds", "skipped"]

@@ -76,9 +76,9 @@ def repair(
     """The likeliest single edit after which `holds` accepts the link, among the first `budget`.
 
     `symbols` are the names in scope, likeliest first, and `nearby` the expressions that the link rests on. `lost` are
-    terms that the right side may lack. Only `sides` are edited, the first by preference and the `focus` before the
-    rest, and only for slips with one of the `codes`. No edit makes the two sides the same, and `holds` is asked about
-    no link twice.
+    terms that the right side may lack. Only `sides` are edited, the first by preference, only where they touch
+    the `focus`, and only for slips with one of the `codes`. No edit makes the two sides the same, and `holds` is asked
+    about no link twice.
     """
     written = Written(formula)
     places = [at for at, other in enumerate(written.parsed.links) if other.relation.span == link.relation.span]
@@ -161,10 +161,7 @@ def _slips(
 
 
 def _focused(proposals: Iterator[_Proposal], focus: Span | None) -> Iterator[_Proposal]:
-    if focus is None:
-        return proposals
-    found = islice(proposals, _RANKED)
-    return iter(sorted(found, key=lambda each: not focus.start <= each.blame.start <= each.blame.end <= focus.end))
+    return (each for each in proposals if not focus or (each.blame.start < focus.end and focus.start < each.blame.end))
 
 
 def _echoes_first(written: Written, proposals: Iterator[_Proposal], nearby: Sequence[Node]) -> Iterator[_Proposal]:

@@ -86,7 +86,7 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
 
 def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading) -> bool:
     """Whether a term that the right side lacks may be a constant left out, or be zero for some unstated reason."""
-    value = gaps.lost_term(reading) or gaps.gap(reading)
+    value = gaps.lost_term(reading)
     if value is None or any(part.op == "random" for part in value.free):
         return True
     symbols = [symbol for symbol in doubts.symbols_of(value) if gaps.depends(reading, value, symbol)]
@@ -99,7 +99,9 @@ def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading
     if set(symbols) & set(doubts.hidden(context, reading)):
         return True
     varying = {name.letter for name in context.names(*step.comparison.variables)} or set(_UNKNOWNS)
-    return not step.differentiates and not (varying & {name.letter for name in names} and gaps.cannot_vanish(reading))
+    return not step.differentiates and not (
+        varying & {name.letter for name in names} and gaps.cannot_vanish(reading, value)
+    )
 
 
 def _drops_a_meaning(context: Context, scope: Scope, mended: Reading, gone: set[str]) -> bool:

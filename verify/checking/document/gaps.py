@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 from derivations.kernel import Unsupported
 from derivations.search.calculus import gradient
-from derivations.search.tidy import expand
+from derivations.search.tidy import expand, multiplied_out
 from derivations.terms import Claim, ShapeError, Term, as_term, eq, renamed, substitute, unnamed
 from verify.checking.document.findings import is_vacuous
 from verify.checking.verdicts import probe
@@ -18,12 +18,6 @@ _LARGEST = 150  # parts of an equation whose gap is worked out
 
 def _holds(statement: Term, reading: Reading, examples: int = 6) -> bool:
     return probe(Claim(statement, reading.given), examples).verdict is Verdict.TESTED
-
-
-def gap(reading: Reading) -> Term | None:
-    """Left less right."""
-    term = reading.term
-    return term.args[0] - term.args[1] if term.op == "eq" else None
 
 
 def depends(reading: Reading, value: Term, symbol: Term) -> bool:
@@ -50,12 +44,11 @@ def idle_brackets(reading: Reading) -> int:
     return sum(probe(Claim(eq(part, 0)), 3).verdict is Verdict.TESTED for part in closed)
 
 
-def cannot_vanish(reading: Reading) -> bool:
-    """Whether the gap is a bare symbol, or has one sign as ‖Xw‖² does. No orthogonality makes either zero."""
-    value, term = gap(reading), lost_term(reading)
-    if term is not None and [part.op for part in term.walk() if part.op not in ("neg", "mul", "number")] == ["symbol"]:
+def cannot_vanish(reading: Reading, term: Term) -> bool:
+    """Whether a term is a bare symbol, or has one sign as ‖Xw‖² does. No orthogonality makes either zero."""
+    if [part.op for part in term.walk() if part.op not in ("neg", "mul", "number")] == ["symbol"]:
         return True
-    return value is not None and value.is_scalar and any(_holds(sign, reading, 24) for sign in (value >= 0, value <= 0))
+    return term.is_scalar and any(_holds(sign, reading, 24) for sign in (term >= 0, term <= 0))
 
 
 def _worked_out(side: Term, given: tuple[Term, ...]) -> Term:
@@ -72,25 +65,28 @@ def _worked_out(side: Term, given: tuple[Term, ...]) -> Term:
 
 
 @lru_cache(maxsize=64)
-def _single_term(value: Term, given: tuple[Term, ...]) -> Term | None:
-    """Multiplied out, since a factor such as a + b − 1 is a sign of a relation that was left unsaid."""
+def _lost(left: Term, right: Term, given: tuple[Term, ...]) -> Term | None:
+    value = unnamed(_worked_out(left, given) - right)
     if sum(1 for _ in value.walk()) > _LARGEST:
         return None
-    try:
-        forms = (expand(each, given) for each in (value, unnamed(value)))
-        return next((form for form in forms if form.op != "add"), None)
-    except ShapeError:
-        return None
+    premises = [unnamed(h.args[0] - h.args[1]) for h in given if h.op == "eq" and h.args[0].shape == value.shape]
+    kept = {(term.scalars, term.matrices) for term in multiplied_out(unnamed(right), given)}
+    for each in (value, *(value + sign * premise for premise in premises[:2] for sign in (1, -1))):
+        terms = multiplied_out(each, given)
+        if len(terms) == 1 and (terms[0].scalars, terms[0].matrices) not in kept:
+            return expand(each, given)
+    return None
 
 
 def lost_term(reading: Reading) -> Term | None:
-    """The gap, if it is a single term: as it stands, or once an equation that the link follows from is taken off."""
-    if reading.term.op != "eq":
+    """The one term that the right side lacks, of the left side or of an equation that the link follows from.
+
+    Any gap can be added to a side, so one of several terms, or one that the right side has too, shows nothing.
+    """
+    try:
+        return _lost(*reading.term.args, reading.given) if reading.term.op == "eq" else None
+    except ShapeError:
         return None
-    value = _worked_out(reading.term.args[0], reading.given) - reading.term.args[1]
-    premises = [h.args[0] - h.args[1] for h in reading.given if h.op == "eq" and h.args[0].shape == value.shape]
-    values = [value, *(value + sign * premise for premise in premises[:2] for sign in (1, -1))]
-    return next((term for each in values if (term := _single_term(each, reading.given)) is not None), None)
 
 
 def closes_by_a_relation(reading: Reading) -> bool:

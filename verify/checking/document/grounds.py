@@ -88,10 +88,8 @@ def _self_contained(failure: _Failure) -> bool:
         return False
     near = all(context.displays - definition.made <= 2 for definition in reading.definitions)
     symbolic = bool(doubts.symbols_of(reading.term.args[-1]))
-    others = context.reach(context.names(step.left))
-    others -= context.names(*variables_of(context, step.left)) | {
-        name for name, found in context.definitions.items() if found
-    }
+    others = {name for name in context.reach(context.names(step.left)) if not context.definitions.get(name)}
+    others -= context.names(*variables_of(context, step.left))
     described = any(name in context.unread for name in others)  # and so may depend on the variable
     return near and symbolic and not described and _is_closed(failure) and not gaps.closes_by_a_relation(reading)
 

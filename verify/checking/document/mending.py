@@ -1,5 +1,6 @@
 """The search for one edit that mends a failing link, under each reading that the link may have."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -23,7 +24,7 @@ from verify.reading.context.state import Context
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import mapped, unwrapped
-from verify.reading.syntax.tree import Accent, Call, Link, Name, Node, Number, Script, Sum, walk
+from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Script, Sum, walk
 from verify.repair import CODES, COMMON, Repair, Which, repair
 from verify.repair.side import terms_of
 from verify.repair.source import Piece
@@ -35,6 +36,7 @@ NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "in
 _LOST = 6  # terms that are tried as the lost one
 _THOROUGHLY = 50  # edits that are tried under every reading, and not the likeliest alone
 _READINGS = 5
+_UNNAMED_LIMITS = re.compile(r"_\{(\w+)=1\}\^\{\\mathrm\{dim\}_\{\d+\}\}")  # of a sum over a size with no name
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,7 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
         codes={*(search.codes or CODES)} - {*(NUMERICAL if shapeless else ())},
         nearby=nearby,
         lost=_lost(step, nearby, trials) if losing else (),
-        focus=likeliest.misfit.span if likeliest.misfit and not likeliest.misfit.within else None,
+        focus=likeliest.misfit.span if shapeless and likeliest.misfit and not likeliest.misfit.within else None,
         budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
     )
     return (found, failures[-1]) if found else None
@@ -155,12 +157,11 @@ def _suspects(step: Step, finding: Finding) -> tuple[Which, ...]:
 def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:
     """The terms that the link may have lost: those written just before it that it lacks, and the gap worked out."""
     sums = [unwrapped(side) for side in (step.left, *nearby)]
-    calls = (part for node in nearby for part in walk(node) if isinstance(part, Call) and part.function == "exp")
-    sums[1:1] = [unwrapped(call.argument) for call in calls]  # an exponent is a term of the logarithm
     terms = (term for side in sums if isinstance(side, Sum) for term in side.terms if term not in terms_of(step.right))
     written = list(dict.fromkeys(term for term in terms if not has_derivative(term)))[:_LOST]
-    computed = (gaps.lost_term(trial.failed) for trial in trials[:3] if trial.failed)
-    return [*written, *dict.fromkeys(term.latex().removeprefix("-") for term in computed if term is not None)]
+    found = (gaps.lost_term(trial.failed) for trial in trials[:3] if trial.failed)
+    computed = [_UNNAMED_LIMITS.sub(r"_{\1}", term.latex()).removeprefix("-") for term in found if term is not None]
+    return [*written, *dict.fromkeys(computed)] if computed else []
 
 
 def _remainders(step: Step) -> object:

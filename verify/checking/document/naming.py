@@ -1,7 +1,7 @@
 """Links that set a name equal to something: definitions, updates, solutions and restatements."""
 
 from verify.checking.document import blame, defining, records
-from verify.checking.document.findings import Finding, examine, follows
+from verify.checking.document.findings import Finding, Premises, answers_for, examine, follows
 from verify.checking.document.outcomes import defined, imposed, passed, updated
 from verify.checking.document.steps import Step, has_derivative, is_long
 from verify.reading.context.heads import Head, head_of
@@ -175,9 +175,10 @@ def _is_malformed(context: Context, step: Step, head: Head, identity: Finding) -
     """Whether it would be no good as a new definition: its shapes clash, or it ignores one of its parameters."""
     own, names = {head.form.ident.plain}, context.names(step.right)
     ignored = any(not context.names(parameter) & context.reach(names - own) for parameter in head.parameters or ())
-    return (identity.misfit is not None and identity.failed is None) or (
-        ignored and (is_long(step.right) or own <= names)
-    )
+    if ignored and (is_long(step.right) or own <= names):
+        return True
+    clashes = identity.misfit is not None and identity.failed is None
+    return clashes and answers_for(context, step.between(step.right, step.right), Premises()) is None
 
 
 def _unknown(head: Head) -> frozenset[Ident]:

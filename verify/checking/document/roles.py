@@ -136,7 +136,7 @@ def _equation(context: Context, step: Step) -> Result:
         assert isinstance(side, Unreadable)
         records.entangled(context, step)
         return step.skipped(side.message, side.code, blame=side.at)
-    if (function := defining.abstracted(context, step)) is not None:
+    if not _is_slope_of_known(context, step.left) and (function := defining.abstracted(context, step)) is not None:
         return defined(context, step, *function)
     if isinstance(unwrapped(step.left), Items) and is_optimum(step.right):
         context.note_unread(context.names(step.left), step.where)
@@ -158,6 +158,12 @@ def _equation(context: Context, step: Step) -> Result:
         records.derived(context, step, findings[-1])
         return passed(context, step, findings[-1])
     return _failing(context, step, findings)
+
+
+def _is_slope_of_known(context: Context, side: Node) -> bool:
+    """f′(x) is worked out, and not defined, where f has been."""
+    primed = (name._replace(label=name.label.rstrip("'")) for name in context.names(side) if "'" in name.label)
+    return any(context.definitions.get(name) for name in primed)
 
 
 def _is_used(context: Context, head: Head, side: Node) -> bool:
