@@ -1,4 +1,4 @@
-"""The closed forms that stand for integrals and infinite sums are trusted, so each is compared with a numerical value."""
+"""The closed forms of integrals and infinite sums are trusted, so each is compared with a numerical value."""
 
 from math import exp, fsum, inf
 

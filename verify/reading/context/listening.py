@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from verify.reading.context import supposing
 from verify.reading.context.construing import eigenvectors
@@ -86,6 +86,7 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
     said += _perpendiculars(context, {place: each for place, each in formulas.items() if not settings[place].denied})
     if not cues.ALSO.search(sentence.text):
         _end_cases(context, said)
+        _end_bounds(context, sentence, settings)
     for remark in sorted(said, key=lambda each: (not is_kind(each.attribute), each.attribute.startswith("with "))):
         told = "an earlier sentence" if remark.place is None else where(formulas[remark.place].formula)
         supposed = remark.place is not None and settings[remark.place].cue in _SUPPOSING
@@ -136,6 +137,19 @@ def _end_cases(context: Context, said: list[Remark]) -> None:
     ]
 
 
+def _end_bounds(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) -> None:
+    """ "For x = 0" ends "for x < 0", with the bounds that were stated under it."""
+    if not sentence.places or settings[sentence.places[0]].cue is not Cue.CASE:
+        return
+    links = sentence.formulas[0].links
+    if len(links) != 1 or links[0].relation.sign != "=":
+        return
+    sides = {tidy(links[0].left), tidy(links[0].right)}
+    bounds = [h for h in context.hypotheses if h.life is Life.PASSING and isinstance(h.subject, Chain)]
+    ended = list(dropwhile(lambda h: set(getattr(h.subject, "sides", ())) != sides, bounds))
+    context.hypotheses = [h for h in context.hypotheses if h not in ended]
+
+
 def _take(context: Context, remark: Remark, supposed: bool, told: str) -> None:
     word = remark.attribute
     meant = [remark.subject] if remark.subject is not None else referents(context, remark)
@@ -155,7 +169,8 @@ def _suppose(context: Context, remark: Remark, subject: Node, supposed: bool, to
     """A property of a defined name or of an expression is a hypothesis only if it is supposed, or given as a reason."""
     free, evident = _is_free(context, subject), any(part in remark.attribute for part in _EVIDENT)
     passing = remark.mood is Tag.IF or (remark.mood is Tag.SINCE and not (free or evident))
-    life = Life.PASSING if passing else Life.STANDING
+    named = all(context.alphabet.form(item) for item in members(subject))  # only these outlast their section
+    life = Life.PASSING if passing else Life.STANDING if named else Life.CASE
     return (supposed or passing or free) and supposing.suppose(context, remark, subject, life, told)
 
 

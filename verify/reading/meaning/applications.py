@@ -138,6 +138,12 @@ def _signature(scope: Scope, node: Node) -> object:
     return node if form is None else (form.ident.letter, form.ident.bold and not form.positions)
 
 
+def _is_loss(body: Node) -> bool:
+    """A sum with a norm among the factors of a term is an objective, whatever its letter, and no density."""
+    factors = (factor for term in getattr(body, "terms", ()) for factor in getattr(term, "factors", (term,)))
+    return any(getattr(getattr(factor, "base", factor), "open", "") == "‖" for factor in factors)
+
+
 def _pairs(scope: Scope, definition: Definition, found: Application) -> list[tuple[Node, Node]] | None:
     """Each parameter with its argument. A density is known by its arguments, and some may be left unwritten."""
     parameters, arguments = definition.parameters or (), found.arguments
@@ -145,7 +151,9 @@ def _pairs(scope: Scope, definition: Definition, found: Application) -> list[tup
     if any(node not in arguments for node in fixed) or matching(scope, definition.form, found.form) is None:
         return None
     ours, theirs = ([_signature(scope, node) for node in nodes] for nodes in (parameters, arguments))
-    if len(ours) == len(theirs) and not found.is_density and "|" not in definition.separators:
+    loss = definition.form.ident == found.form.ident and _is_loss(definition.bodies[0])
+    density = found.is_density and ("|" in found.separators or not loss)
+    if len(ours) == len(theirs) and not density and "|" not in definition.separators:
         return list(zip(parameters, arguments, strict=True))
     letters, others = ({mark[0] if isinstance(mark, tuple) else mark for mark in marks} for marks in (ours, theirs))
     if len(letters) == len(ours) and ours[0] == theirs[0] and (letters <= others or others <= letters):

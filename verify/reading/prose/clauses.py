@@ -203,6 +203,9 @@ class _Reader:
             self.subjects = self.nearest = [subject._replace(part=phrase.part) for subject in self.subjects]
         elif phrase.places or self._is_new(phrase):
             self.begin(phrase)
+        elif ours and before.places and _opens_with_a_verb(self.text, phrase):
+            self.waiting = False  # "X stretches any vector" does not make X one
+            self.hearing.described.update(before.places)
         elif ours and (before.places or before.link not in (*_GOVERNING, Tag.VERB) or before.link is Tag.OF):
             self._be(phrase)
             self.waiting &= not phrase.having(Tag.ATTRIBUTE, Tag.UNKNOWN)
@@ -293,6 +296,13 @@ _STEPS: dict[Tag, Callable[[_Reader, Phrase], None]] = {
     Tag.WHOSE: _Reader.possession,
     Tag.SYMBOL: _Reader.sequel,
 }
+
+
+def _opens_with_a_verb(text: str, phrase: Phrase) -> bool:
+    """Whether an unknown word in -s is followed by an object such as "any vector"."""
+    words = phrase.words
+    verb = bool(words) and words[0].tag is Tag.UNKNOWN and text[words[0].end - 1] == "s"
+    return verb and any(word.text in KINDS for word in words[1:])
 
 
 def _ends_in_formula(text: str, word: Token, phrase: Phrase) -> bool:

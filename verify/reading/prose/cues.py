@@ -217,6 +217,8 @@ FITTED = Words(r"(?:ols|least[- ]squares) (?:residuals?|fitted values?)", "最�
 GLOSSING = Words(r"i\.e|that is|meaning|in the sense", "即|也就是")
 ALSO = Words(r"also|moreover|further\w*|in addition|additionally|besides|too|as well", "还|又|进一步|同时|再")
 CONDITIONAL = Words(r"if|when(?:ever)?|case|provided", "若|如果|当(?!然|前)")
+# "For x > 0 it is λ, which needs z > λ" asks that of this case alone.
+NEEDED_IN_CASE = Words(r"^\W*(?:for|if|when)\W*@.*, which (?:needs|requires)(?=\W*$)", "^[当若].*，这(?:需要|要求)$")
 LABELLED_CASE = Words("case", "情况|情形")
 # Where a sentence turns to another case, whose conditions must not reach back.
 TURNING = Words(

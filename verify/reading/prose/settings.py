@@ -132,6 +132,8 @@ def _cue(lead: str, mark: str, trail: str) -> Cue:
     cue, display = cue_of(lead + mark), mark == DISPLAY
     if cue in (Cue.CASE, Cue.ASSUME) and display and _is_spent(lead):
         cue = Cue.NONE
+    if not display and cues.NEEDED_IN_CASE.search(lead):
+        return Cue.CASE
     if cue is Cue.NONE and display and INLINE in lead and cues.BECAUSE.search(lead):
         return Cue.DERIVE
     return Cue.CASE if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail) else cue
