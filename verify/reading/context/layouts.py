@@ -7,8 +7,8 @@ from verify.reading.context.state import Context, Declaration, Tie
 from verify.reading.notation.dots import Run, row_items, run, trimmed
 from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Key
-from verify.reading.notation.rewriting import ONE
-from verify.reading.syntax.tree import Group, Items, Matrix, Node
+from verify.reading.notation.rewriting import ONE, is_dots
+from verify.reading.syntax.tree import Group, Items, Matrix, Node, Product, children
 
 
 def _written_list(node: Node) -> tuple[list[Node], bool] | None:
@@ -26,6 +26,10 @@ def lay_out(context: Context, holder: Form, node: Node) -> bool:
     node, flipped = untransposed(context, node)
     written = _written_list(node)
     pattern = written and run(written[0])
+    if written is not None and pattern is None and _lists_its_entries(context, holder, written[0]):
+        lying = written[1] == flipped and isinstance(node, Matrix)
+        _declare_key(context, holder.key, Declaration(Kind.ROW if lying else Kind.COLUMN))
+        return True
     if written is None or pattern is None or pattern.head or pattern.tail:
         return False
     down, (count, first) = written[1] != flipped, counted(pattern)
@@ -63,6 +67,17 @@ def lay_out(context: Context, holder: Form, node: Node) -> bool:
     sides = (None, count) if kind is Kind.ROW else (count, None)
     _declare_key(context, holder.key, Declaration(kind, sides[0], sides[1], first=first))
     return True
+
+
+def _lists_its_entries(context: Context, holder: Form, items: list[Node]) -> bool:
+    """Whether a dotted list is nothing but a small letter's own entries, some with no separator between them."""
+    runs_on = [item for item in items if isinstance(item, Product) and not any(item.operators)]
+    parts = [part for item in items for part in (children(item) if item in runs_on else (item,)) if not is_dots(part)]
+    own = (
+        form is not None and form.ident.letter == holder.ident.letter and len(form.positions) > len(holder.positions)
+        for form in map(context.alphabet.form, parts)
+    )
+    return len(runs_on) == 1 and any(map(is_dots, items)) and not holder.ident.is_capital and all(own)
 
 
 def _lay_out_entries(context: Context, holder: Form, down: Run, across: Run) -> bool:

@@ -8,7 +8,7 @@ from verify import limits
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import Option, UnsupportedError
 from verify.reading.meaning.scope import Scope
-from verify.reading.meaning.series import Limits, counter
+from verify.reading.meaning.series import Limits, counter, pattern_of
 from verify.reading.meaning.sizes import ONE
 from verify.reading.notation.dots import Run, Square, row_items, run, square, trimmed
 from verify.reading.notation.rewriting import is_dots, listed
@@ -73,6 +73,8 @@ def matrix(scope: Scope, node: Matrix) -> Term:
     if len(rows) == 1:
         return _stack(scope, "hstack", rows[0])
     items = row_items(rows)
+    if all(len(row) == 1 for row in rows) and any(map(is_dots, items)):
+        return _stack(scope, "vstack", items)
     if (any(map(is_dots, items)) and run(items) is None) or (
         any(is_dots(cell) for row in rows for cell in row) and not any(map(is_dots, items)) and square(rows)
     ):
@@ -124,24 +126,25 @@ def _blocks(scope: Scope, rows: Sequence[Sequence[Node]]) -> Term:
 def _stack(scope: Scope, op: str, items: Sequence[Node]) -> Term:
     if not any(map(is_dots, items)):
         return algebra.stacked(scope, op, [scope.value(item) for item in items])
-    pattern = run(items)
-    if pattern is None and len({item for item in items if not is_dots(item)}) == 1 and isinstance(items[0], Number):
-        length = scope.sizes.unknown(scope.occurrence("constant list"))
-        column = scope.value(items[0]) * filled("ones", scope.sizes.shape(length, ONE))
-        return column if op == "vstack" else column.T
-    if (
-        pattern is None
-        and len(items) > 3
-        and is_dots(items[-2])
-        and (not any(map(is_dots, items[:-2])))
-        and (items[-3] == items[-1])
-        and isinstance(items[-1], Number)
-    ):
-        return algebra.stacked(scope, op, [*map(scope.value, items[:-3]), _stack(scope, op, items[-3:])])
+    pattern = pattern_of(scope, items)
+    written = [item for item in items if not is_dots(item)]
+    if pattern is None and len(set(written)) == 1 and isinstance(items[0], Number):
+        return _repeated(scope, op, items[0])
+    if pattern is None and len(written) == len(items) - 1 > 1 and is_dots(items[-2]) and items[-3] == items[-1]:
+        return algebra.stacked(scope, op, [*map(scope.value, items[:-3]), _repeated(scope, op, items[-1])])
     if pattern is None:
         raise UnsupportedError(_UNCLEAR)
     blocks = [*map(scope.value, pattern.head), _run(scope, op, pattern), *map(scope.value, pattern.tail)]
     return algebra.stacked(scope, op, blocks)
+
+
+def _repeated(scope: Scope, op: str, item: Node) -> Term:
+    """(c, …, c), of whatever length fits."""
+    if not (value := scope.value(item)).is_scalar:
+        raise UnsupportedError(_UNCLEAR)
+    length = scope.sizes.unknown(scope.occurrence("constant list"))
+    column = value * filled("ones", scope.sizes.shape(length, ONE))
+    return column if op == "vstack" else column.T
 
 
 def _run(scope: Scope, op: str, pattern: Run) -> Term:

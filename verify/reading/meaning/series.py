@@ -6,12 +6,12 @@ from functools import partial, reduce
 
 from derivations.terms import Term, apply, from_size, function, index, indicator, relation
 from verify.reading.meaning import algebra, sets
-from verify.reading.meaning.choices import MisfitError, UnsupportedError
+from verify.reading.meaning.choices import MisfitError, Option, Trust, UnsupportedError
 from verify.reading.meaning.positions import position
 from verify.reading.meaning.reach import mentions
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for
-from verify.reading.notation.dots import Run, run
+from verify.reading.notation.dots import Run, departing, run
 from verify.reading.notation.names import Form
 from verify.reading.notation.rewriting import (
     NOWHERE,
@@ -295,9 +295,21 @@ def dotted(scope: Scope, op: str, pattern: Run) -> Term:
     return over(scope, op, pattern.index, Limits(pattern.low, pattern.high), lambda: scope.value(pattern.template))
 
 
+def pattern_of(scope: Scope, items: Sequence[Node]) -> Run | None:
+    """The pattern of a dotted list. Where its two items disagree, the last is taken to set it."""
+    if (pattern := run(items)) is not None or (guesses := departing(items)) is None:
+        return pattern
+    scope.guessed = True
+    options = [
+        Option(0, "the dots follow the pattern of the last item"),
+        Option(1, "the dots follow the pattern of the first item", 0.5, Trust.NEVER),
+    ]
+    return guesses[scope.choices.choose(("dots", *items), options)]
+
+
 def series(scope: Scope, node: Sum) -> Term:
     """A sum written with dots."""
-    pattern = run(node.terms)
+    pattern = pattern_of(scope, node.terms)
     if pattern is None or len(set(node.signs[max(len(pattern.head), 1) : len(node.signs) - len(pattern.tail)])) > 1:
         raise UnsupportedError("the pattern of the dots is not clear")
     first, count = len(pattern.head), len(pattern.tail)

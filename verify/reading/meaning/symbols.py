@@ -26,6 +26,8 @@ def kind_of(scope: Scope, key: Key, family: Key | None = None) -> Kind:
     if not settled and likely is Kind.SCALAR and sign is Sign.TRANSPOSED and key.pattern.count("•") < 2:
         likely = _array(key)
     options = [Option(likely)]
+    if settled and declared is not None and declared.rows and declared.cols and key in scope.context.declarations:
+        return scope.choices.choose(question, options)  # a matrix whose sizes were just named is nothing else
     for kind, cost in _departures(key, likely, sign).items():
         hearsay = (
             kind is Kind.SCALAR and sign is None and not key.ident.bold and key.ident.letter not in _MATRICES

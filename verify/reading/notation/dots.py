@@ -1,11 +1,23 @@
 r"""The pattern behind an ellipsis: `\theta_1 x_1 + \cdots + \theta_n x_n` is θₖxₖ for k from 1 to n."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import count
 
 from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, is_dots, is_letter, mapped, name, replaced
-from verify.reading.syntax.tree import Matrix, Missing, Name, Node, Number, Script, Sum, children, walk
+from verify.reading.syntax.tree import (
+    Matrix,
+    Missing,
+    Name,
+    Node,
+    Number,
+    Operator,
+    Product,
+    Script,
+    Sum,
+    children,
+    walk,
+)
 
 Rows = Sequence[Sequence[Node]]
 
@@ -106,6 +118,57 @@ def run(items: Sequence[Node]) -> Run | None:
     if head and (earlier := _pattern(head[-1], after, index)) is not None and earlier[0] == template:
         return None  # it goes in steps of more than one
     return Run(tuple(head), template, index, number(low), high, tuple(tail))
+
+
+def departing(items: Sequence[Node]) -> tuple[Run, Run] | None:
+    """Of `first, …, last` that differ in one place beside the index: the pattern of the last, then that of the first.
+
+    In each, the other item stays as written.
+    """
+    if len(items) != 3 or not is_dots(items[1]) or is_dots(items[0]) or is_dots(items[2]):
+        return None
+    first, last, index = items[0], items[2], fresh_index(*items)
+    lows = [low for low in (ZERO, ONE) if low in _in_subscripts(first)]
+    highs = [high for high in _in_subscripts(last) if is_letter(high) and _at(first, high, index) == first]
+    if len(lows) != 1 or len(highs) != 1 or _places(first, _at(last, highs[0], lows[0])) != 1:
+        return None
+    (low,), (high,) = lows, highs
+    before_last = Sum((high, ONE), ("+", "-"), span=NOWHERE)
+    return (
+        Run((first,), _at(last, high, index), index, number(1 + (low == ONE)), high, ()),
+        Run((), _at(first, low, index), index, low, before_last, (last,)),
+    )
+
+
+def _at(node: Node, label: Node, value: Node) -> Node:
+    """The item with another value of its label. The limits of a sum inside it stay."""
+    if isinstance(node, Operator):
+        return replace(node, body=_at(node.body, label, value))
+    return value if node == label else mapped(node, lambda child: _at(child, label, value))
+
+
+def _in_subscripts(node: Node) -> set[Node]:
+    return {mark for part in walk(node) if isinstance(part, Script) and part.sub for mark in walk(part.sub)}
+
+
+def _places(first: Node, second: Node, *, scripted: bool = False) -> int:
+    """In how many places two items differ, where 2 stands for any more than 1. Arithmetic on an index is more."""
+    if first == second:
+        return 0
+    ours, theirs = list(children(first)), list(children(second))
+    if not ours and not theirs:
+        return 1
+    if _outline(first) == _outline(second):
+        return sum(
+            _places(one, other, scripted=scripted or (isinstance(first, Script) and at > 0))
+            for at, (one, other) in enumerate(zip(ours, theirs, strict=True))
+        )
+    if isinstance(first, Product) and isinstance(second, Product):
+        short, long = sorted((ours, theirs), key=len)
+        added = any(short == long[:at] + long[at + 1 :] for at in range(len(long)))
+    else:
+        added = (first in theirs and len(theirs) < 3) or (second in ours and len(ours) < 3)
+    return 1 if added and not scripted else 2
 
 
 def _spellings(item: Node) -> tuple[Node, ...]:
