@@ -348,3 +348,13 @@ def test_words_match_whole_and_longest_first():
         "之和",
         "sum",
     ]
+
+
+@pytest.mark.parametrize("words", ["Use it with $A = I$ (the identity matrix).", "Let $A$ be the identity matrix."])
+def test_a_letter_is_not_the_identity_for_ever(verdicts, words):
+    assert "holds" not in verdicts(f"{words}\n\n# Later\n\nWe have $$x^T A^T A x = x^T A A^T x$$")
+
+
+def test_a_letter_that_words_made_the_identity_is_named_in_the_reading(results):
+    (result,) = results("Let $A$ be the identity matrix. Then $$x^T A x = x^T x$$")
+    assert "A is the identity matrix" in result.reading

@@ -8,7 +8,7 @@ from verify.reading.context import supposing
 from verify.reading.context.construing import eigenvectors
 from verify.reading.context.declaring import attribute, declare, introduce, is_kind, members, names_in, space, take
 from verify.reading.context.referring import note_names, referents, topic_of
-from verify.reading.context.state import Context, Hypothesis, Life, where
+from verify.reading.context.state import FILLED, Context, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
 from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.tidying import tidy
@@ -92,6 +92,8 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
         supposed = remark.place is not None and settings[remark.place].cue in _SUPPOSING
         if remark.attribute in _MOMENTS and cues.CHANCE.search(sentence.text):
             _take(context, replace(remark, attribute="random"), supposed, told)
+        if remark.attribute in FILLED and remark.place is not None:
+            remark = _of_the_value(context, remark, formulas[remark.place])
         if _is_glossed(remark, sentence, settings):
             remark = replace(remark, attribute="described")
         _take(context, remark, supposed, told)
@@ -111,6 +113,12 @@ def _introduce(
             introduce(context, subject)
     for subject, among in (member for found in sets.values() for member in found):
         _declare_member(context, subject, among)
+
+
+def _of_the_value(context: Context, remark: Remark, parsed: Parsed) -> Remark:
+    """In "A = I (the identity matrix)" the words are about I. A is bound only as long as the equation holds."""
+    values = [tidy(link.right) for link in parsed.links if link.relation.sign == "="]
+    return replace(remark, subject=values[-1]) if values and context.alphabet.form(values[-1]) else remark
 
 
 def _is_glossed(remark: Remark, sentence: Sentence, settings: Mapping[int, Setting]) -> bool:

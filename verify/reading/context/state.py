@@ -15,6 +15,8 @@ FRESH = 8  # displayed formulas after which a symbol may be in use for something
 REMEMBERED = 60  # hypotheses, and likewise equations, kept in all
 # What a formula does not show by itself, so that saying it of a defined name restricts the symbols in the definition.
 _RESTRICTING = ("invertible", "definite", "rank", "symmetric", "positive", "negative", "non-zero", "convex", "diagonal")
+FILLED = {"identity": "the identity matrix", "ones": "all ones"}  # special meanings that give a letter its value
+FILLED_LETTERS = ("I", r"\mathbb{I}", "Id", "E", "1", r"\mathbb{1}", "e", r"\iota")  # which keep them past a heading
 
 
 class Life(Enum):
@@ -284,3 +286,6 @@ class Context:
         self.equations = [equation for equation in self.equations if equation.constraint or equation.variables]
         self.conventions -= {"einstein"}
         self.topic = None
+        lent = [name for name, word in self.specials.items() if word in FILLED and name.letter not in FILLED_LETTERS]
+        self.specials = {name: word for name, word in self.specials.items() if name not in lent}
+        self.note_unread(lent, "an earlier section")

@@ -1,6 +1,7 @@
 """Names that need no definition: the identity, ones and zeros, unit vectors, Kronecker's delta, π and e."""
 
 from derivations.terms import Term, eq, exp, filled, indicator, pi
+from verify.reading.context.state import FILLED, FILLED_LETTERS
 from verify.reading.meaning import algebra
 from verify.reading.meaning.choices import UnsupportedError
 from verify.reading.meaning.positions import form_kind, position
@@ -18,7 +19,9 @@ def constant(scope: Scope, form: Form) -> Term | None:
         raise UnsupportedError("infinity is not a value")
     if ident.plain == Ident(r"\iota") and not form.positions and scope.choices.either("iota", True, "ι is all ones"):
         return _filled(scope, form, "ones")
-    if special in ("identity", "ones") or ident.letter in ("0", "1", r"\mathbb{1}"):
+    if special in FILLED and ident.letter not in FILLED_LETTERS:
+        scope.notes.append(f"{form.latex} is {FILLED[special]}")
+    if special in FILLED or ident.letter in ("0", "1", r"\mathbb{1}"):
         return _filled(scope, form, "identity" if special == "identity" else "zeros" if ident.letter == "0" else "ones")
     if ident.accents or (scope.context.declared(form.key) is not None and special != "unit"):
         return None

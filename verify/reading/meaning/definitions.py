@@ -13,6 +13,8 @@ from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import is_dots, reindexed, step_of, stepped
 from verify.reading.syntax.tree import Node, walk
 
+_IDENTITY = Ident("I")  # like a number, it ties a definition to no later link
+
 
 def visible(scope: Scope, ident: Ident, use: Form | None = None) -> Iterator[Definition]:
     """Newest first. Inside its own definition, a name means what it meant before, unless it is another iterate."""
@@ -50,7 +52,7 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
         return None
     newest, name = candidates[0], candidates[0].form.latex
     if _is_unrelated(scope, newest):
-        trust = Trust.ALWAYS if scope.context.names(newest.bodies[0]) else Trust.NEVER
+        trust = Trust.ALWAYS if scope.context.names(newest.bodies[0]) - {_IDENTITY} else Trust.NEVER
         earlier = Option(True, "names keep their meanings from earlier on", 0.2, trust)
         if not scope.choices.choose(("earlier meanings", trust), [Option(False), earlier]):
             return None
@@ -85,7 +87,7 @@ def _is_unrelated(scope: Scope, definition: Definition) -> bool:
         return False
     if context.displays - definition.made > 2 * FRESH:
         return True
-    letters = {name.letter for name in context.names(*scope.written)} - {ident.letter}
+    letters = {name.letter for name in context.names(*scope.written)} - {ident.letter, _IDENTITY.letter}
     return not letters & {name.letter for name in context.names(definition.bodies[0])}
 
 
