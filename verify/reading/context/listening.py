@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise
 from verify.reading.context import supposing
 from verify.reading.context.construing import eigenvectors
 from verify.reading.context.declaring import attribute, declare, introduce, is_kind, members, names_in, space, take
-from verify.reading.context.referring import note_names, referents, topic_of
+from verify.reading.context.referring import FEATURES, note_names, referents, topic_of
 from verify.reading.context.state import FILLED, Context, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
 from verify.reading.notation.kinds import Kind, Sign
@@ -161,7 +161,9 @@ def _end_bounds(context: Context, sentence: Sentence, settings: Mapping[int, Set
 def _take(context: Context, remark: Remark, supposed: bool, told: str) -> None:
     word = remark.attribute
     meant = [remark.subject] if remark.subject is not None else referents(context, remark)
-    if word == "described":
+    # Features that are "uncorrelated" are columns at right angles as often as they are random.
+    of_columns = remark.subject is None and remark.noun in FEATURES and word in ("uncorrelated", "independent")
+    if word == "described" or (of_columns and "random" not in map(context.specials.get, context.names(*meant))):
         context.note_unread((name for subject in meant for name in names_in(context, subject)), told)
     elif is_kind(word):
         if remark.subject is not None and not remark.negated:
