@@ -125,8 +125,9 @@ def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope
 
 
 def _is_next_example(context: Context, step: Step, reading: Reading) -> bool:
-    """A second f′(x) of a function of x alone, after words that may have changed f."""
+    """A second f′(x) of a function of x alone, or the f″(x) after it, where words may have changed f."""
     again = any(slope.head == step.left and slope.sound for slope in context.slopes)
+    again |= step.differentiates and any(not slope.sound for slope in context.slopes[-1:]) and context.undecided > 0
     return again and step.setting.hinted and not step.earlier and len(doubts.symbols_of(reading.term)) == 1
 
 
