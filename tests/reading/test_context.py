@@ -225,3 +225,15 @@ def test_a_tower_of_powers_is_cut_off(results):
         tower = f"1 + ({tower})^2"
     (result,) = results(f"Then $$2x = {tower}$$")
     assert (result.outcome.verdict, result.outcome.code) == ("skipped", "limit")
+
+
+def test_the_rows_of_a_latex_table_are_separate_remarks(verdicts):
+    text = r"""
+    \begin{tabular}{ll}
+    $m$ & the number of samples \\
+    $n$ & the number of features \\
+    $X$ & the design matrix \\
+    \end{tabular}
+    \[ \frac{1}{m} (X w)^\top X w = \frac{1}{m} w^\top X^\top X w \]
+    """
+    assert verdicts(text, "latex") == ["holds"]

@@ -33,7 +33,7 @@ def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
     """Whether the sides are about such different things that no edit is worth trying."""
     reading = finding.failed
     if reading is None and finding.obstacle and finding.misfit:
-        return not step.differentiates and doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
+        return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
     if reading is not None and reading.scope.unspecified and finding.premises:
         return True
     if reading is None or finding.premises or finding.misfit or step.sign in ORDERS or len(reading.term.args) != 2:

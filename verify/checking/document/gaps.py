@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import combinations, permutations
 
-from derivations.kernel import Unsupported
 from derivations.search.calculus import gradient
+from derivations.search.differentials import NoDerivative
 from derivations.search.tidy import expand, multiplied_out
 from derivations.terms import Claim, ShapeError, Term, as_term, eq, renamed, substitute, unnamed
 from verify.checking.document.findings import is_vacuous
@@ -60,7 +60,7 @@ def _worked_out(side: Term, given: tuple[Term, ...]) -> Term:
     function = substitute(body, {variable: symbol})
     try:
         return gradient(function, symbol if whole is side else side.with_args(symbol, *side.args[1:]), given).result
-    except (Unsupported, ShapeError):
+    except (NoDerivative, ShapeError):
         return side
 
 

@@ -20,6 +20,7 @@ from verify.reading.syntax.tree import (
     Derivative,
     Group,
     Items,
+    Mark,
     Name,
     Node,
     Operator,
@@ -154,7 +155,8 @@ def variables_of(context: Context, node: Node) -> tuple[Node, ...]:
         if isinstance(part, Derivative):
             return part.variables
         if (bracket := primed_bracket(part)) is not None:
-            return listed(bracket.body)[:1]
+            primes = max(len(x.text) for x in walk(part) if isinstance(x, Mark) and not x.text.strip("'"))
+            return listed(bracket.body)[:1] * primes
         if is_derivative(part) and isinstance(part, Operator):
             if part.sub is not None and not context.alphabet.is_index(part.sub):
                 return listed(unwrapped(part.sub)) * (1 + (part.sup == TWO))

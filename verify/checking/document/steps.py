@@ -35,9 +35,9 @@ _PRIMED = ("f", "g", "h", "l", "J", "L", r"\ell", r"\sigma", r"\phi")
 
 
 def primed_bracket(node: Node) -> Group | None:
-    """The bracket of f′(x)."""
+    """The bracket of f′(x) or f″(x)."""
     for head, bracket in pairwise(node.factors if isinstance(node, Product) else ()):
-        primed = isinstance(head, Script) and isinstance(head.sup, Mark) and head.sup.text == "'"
+        primed = isinstance(head, Script) and isinstance(head.sup, Mark) and not head.sup.text.strip("'")
         if primed and getattr(getattr(head, "base", None), "text", "") in _PRIMED and isinstance(bracket, Group):
             return bracket
     return None

@@ -30,6 +30,7 @@ class _Scanner:
         self.has_preamble = bool(_BEGIN_DOCUMENT.search(source.text))  # it may also end in an included file
         self.in_preamble = False
         self.ended = False
+        self.in_row = False  # of a table, where a line break ends what is being said
 
     def run(self) -> None:
         while not self.ended:
@@ -53,7 +54,9 @@ class _Scanner:
             self.outside_preamble(token.span)
         elif text in commands.WORDS:
             self.skip_overlay()
-            builder.words(self.source, token.span, commands.WORDS[text])
+            ends_row = self.in_row and text == r"\\"
+            self.in_row = text == "&" or (self.in_row and not ends_row)
+            builder.words(self.source, token.span, "\n\n" if ends_row else commands.WORDS[text])
         elif is_command(text):
             self.command(token)
         else:

@@ -192,7 +192,7 @@ def toggle_function(side: Side) -> Proposals:
     """Only a function that the link uses elsewhere can have been lost."""
     calls = [node for node in side.written.nodes if isinstance(node, tree.Call)]
     for factor in side.factors:
-        if isinstance(factor, tree.Call):
+        if isinstance(factor, tree.Call) and factor.function in ("exp", "log", "ln"):
             yield factor, [side.put(factor, *as_factor(factor.argument))]
         else:
             wrapped = (call for call in calls if getattr(call.argument, "body", call.argument) == factor)
