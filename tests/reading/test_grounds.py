@@ -175,3 +175,20 @@ def test_a_function_may_be_changed_in_words(verdicts):
     text = "Let $f(x) = e^{3x}$. Then\n\n$$f'(x) = 3 e^{3x}$$\n\n%s\n\n$$f'(x) = 6 e^{3x}$$"
     assert verdicts(text % "Thus") == ["holds", "refuted"]
     assert verdicts(text % "Doubling the amplitude in the second exercise yields") == ["holds", "skipped"]
+
+
+@pytest.mark.parametrize("cost", [r"m k^2 + k^3 = O(m k^2)", r"k^3 = O(k)"])
+def test_a_rate_of_growth_is_neither_refuted_nor_passed(verdicts, cost):
+    assert verdicts(f"The work is\n\n$${cost}$$") == ["skipped"]
+
+
+def test_then_in_the_same_sentence_states_a_fact(verdicts):
+    assert verdicts("Let $B \\in \\mathbb{R}^{n \\times n}$, then\n\n$$\\operatorname{tr}(B^3 B) \\ge 0$$") == [
+        "refuted"
+    ]
+
+
+def test_a_variance_before_a_bracket_is_no_sigmoid(verdicts):
+    text = "With noise of variance $\\sigma^2$,\n\n$$\\sigma^2 (I - H) (I + H) = \\sigma^2 (I %s H^2)$$"
+    assert verdicts(text % "-") == ["holds"]
+    assert verdicts(text % "+") == ["refuted"]

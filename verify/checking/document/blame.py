@@ -241,8 +241,7 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
     if (admitted := _admitted(context, step, basis, certain=certain)) is not None:
         allowed, certain = [code for code in admitted if allowed is None or code in allowed], False
     certain &= step.previous is not Verdict.REFUTED
-    exact = step.setting.bare or (step.is_derived and not step.setting.hinted and not step.earlier)
-    if certain and basis.failed and not exact and doubts.fails_only_at_the_edge(basis.failed):
+    if certain and basis.failed and not step.is_outright and doubts.fails_only_at_the_edge(basis.failed):
         certain = step.setting.directed == "assert"
     if certain and (basis.failed or basis.misfit):
         return _known_wrong(context, step, basis)

@@ -85,7 +85,7 @@ def is_described(context: Context, scope: Scope) -> bool:
     arrays = {
         form.ident.plain
         for (form, _), term in scope.symbols.items()
-        if not term.is_scalar or (form.ident.is_capital and term.op != "size")
+        if not term.is_scalar or (form.ident.is_capital and term.op == "symbol")
     }
     return any(ident in context.unread and ident.letter not in _USUAL for ident in arrays)
 

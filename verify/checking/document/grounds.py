@@ -46,7 +46,7 @@ def _declared(failure: _Failure) -> bool:
     ):
         return False
     stated = step.differentiates or bool(step.earlier)
-    unremarked = not setting.hinted and (setting.bare or stated or (balanced and setting.standalone))
+    unremarked = not setting.hinted and (step.is_outright or stated or (balanced and setting.standalone))
     return bool(failure.names or setting.bare) and (unremarked or (balanced and (stated or step.is_derived)))
 
 

@@ -17,6 +17,7 @@ from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Items, Mark, Missing, Node, Number, Unreadable
 from verify.results import Result, Verdict
 
+_COUNTS = ("n", "N", "m", "M", "d", "D", "p", "k", "K", "T")
 _EQUALS = ("=", "equiv", "propto")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 _UNCLAIMED = {
@@ -128,6 +129,8 @@ def _equation(context: Context, step: Step) -> Result:
         records.ranged(context, step)
         return step.assumed("it gives the values of an index", "declaration")
     inexact = step.sign == "propto" or has_constant(step.right) or remainders_in(step.right)
+    if any(_is_growth(context, inside) for _, inside in (*remainders_in(step.left), *remainders_in(step.right))):
+        return step.skipped("a rate of growth is not checked", "approximation")
     head = None if inexact else head_of(context, step.left)
     if head is not None and (result := naming(context, step, head)) is not None:
         return result
@@ -158,6 +161,11 @@ def _equation(context: Context, step: Step) -> Result:
         records.derived(context, step, findings[-1])
         return passed(context, step, findings[-1])
     return _failing(context, step, findings)
+
+
+def _is_growth(context: Context, order: Node) -> bool:
+    """Whether an O(·) speaks of counts that grow, and not of something small."""
+    return any(name.letter in (*_COUNTS, *context.alphabet.sizes) for name in context.names(order))
 
 
 def _is_slope_of_known(context: Context, side: Node) -> bool:

@@ -130,6 +130,13 @@ class Step:
         return self.implied or self.setting.cue in (Cue.DERIVE, Cue.REWRITE) or self.setting.directed == "assert"
 
     @property
+    def is_outright(self) -> bool:
+        """Whether it is stated as a fact of its own: after "Then", with no word that was not understood."""
+        setting = self.setting
+        plain = setting.cue is Cue.DERIVE and setting.standalone and not (setting.hinted or setting.stationary)
+        return setting.bare or (plain and not self.earlier)
+
+    @property
     def where(self) -> str:
         return where(self.formula, self.link.relation.span.start)
 

@@ -20,6 +20,7 @@ from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.series import Limits, contracted, dotted, over
 from verify.reading.notation.dots import run
 from verify.reading.notation.kinds import Sign
+from verify.reading.notation.names import Form
 from verify.reading.notation.rewriting import ONE, is_dots, product
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Chain, Derivative, Group, Mark, Node, Product, Script, Sum
@@ -93,6 +94,8 @@ def _application(scope: Scope, head: Node, following: Node) -> Term | None:
         form, power = form._replace(ident=form.ident._replace(label=form.ident.label + "'")), None
     if isinstance(head, Derivative) and isinstance(bracket, Group):
         value = derivative_at(scope, head, bracket)
+    elif form is not None and power is not None and _is_variance(scope, form, bracket):
+        return None
     elif form is not None and (found := application(scope, form, bracket)) is not None:
         if isinstance(power, Sum):
             raise UnsupportedError(f"{spell(head)} may be an inverse function")
@@ -101,6 +104,14 @@ def _application(scope: Scope, head: Node, following: Node) -> Term | None:
     else:
         return None
     return value and scripted(scope, value, following)
+
+
+def _is_variance(scope: Scope, form: Form, bracket: Node) -> bool:
+    """σ²(I − H) is a product, unless the notes have made σ a function."""
+    name, context = form.ident.plain, scope.context
+    defined = any(d.parameters is not None for d in context.definitions.get(name, ()))
+    simple = scope.alphabet.form(getattr(bracket, "body", bracket)) is not None
+    return name.letter == r"\sigma" and not (defined or simple or name in context.specials)
 
 
 def scripted(scope: Scope, value: Term, node: Node) -> Term:

@@ -27,6 +27,8 @@ def change_index(side: Side) -> Proposals:
             if len(leaves) == 2:
                 yield factor, [side.put(leaves[0], leaves[1]), side.put(leaves[1], leaves[0])]
             for leaf in leaves:
+                if isinstance(leaf, tree.Name) and any(isinstance(node, tree.Mark) for node in side.nodes):
+                    yield factor, [side.put(leaf, "1")]  # the item that starts a run of dots
                 yield from ((factor, [side.put(leaf, index)]) for index in side.indices if index != leaf)
 
 
