@@ -132,6 +132,13 @@ def test_edits_that_echo_the_other_side_come_early():
     assert len(asked) < 20
 
 
+def test_edits_that_bring_in_a_wanted_name_come_first():
+    latex, asked = r"g = \sum_i (a_i - b_i) x_i + \frac{1}{m} w", []
+    mended, rate = only_link(latex.replace("{1}", "{r}")), only_link("u = r").right
+    found = repair(only_link(latex), tokenize(latex), lambda x: asked.append(x) or x == mended, [rate], wanted=[rate])
+    assert (found.code, len(asked)) == ("missing-symbol", 1)
+
+
 def test_only_the_given_kinds_of_slip_are_tried():
     latex, wanted = "u = a + b", only_link("u = a - b")
     assert repair(only_link(latex), tokenize(latex), wanted.__eq__, codes=["wrong-sign"])

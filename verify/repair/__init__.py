@@ -70,15 +70,16 @@ def repair(
     codes: Collection[str] | None = None,
     nearby: Sequence[Node] = (),
     lost: Sequence[Piece] = (),
+    wanted: Collection[Node] = (),
     focus: Span | None = None,
     budget: int = REPAIR_CANDIDATES,
 ) -> Repair | None:
     """The likeliest single edit after which `holds` accepts the link, among the first `budget`.
 
-    `symbols` are the names in scope, likeliest first, and `nearby` the expressions that the link rests on. `lost` are
-    terms that the right side may lack. Only `sides` are edited, the first by preference, only where they touch
-    the `focus`, and only for slips with one of the `codes`. No edit makes the two sides the same, and `holds` is asked
-    about no link twice.
+    `symbols` are the names in scope, likeliest first, and `nearby` the expressions that the link rests on. The right
+    side may lack one of the `lost` terms, and does lack the `wanted` names. Only `sides` are edited, the first by
+    preference, only where they touch the `focus`, and only for slips with one of the `codes`. No edit makes the two
+    sides the same, and `holds` is asked about no link twice.
     """
     written = Written(formula)
     places = [at for at, other in enumerate(written.parsed.links) if other.relation.span == link.relation.span]
@@ -86,7 +87,7 @@ def repair(
         return None
     own = written.parsed.links[places[0]]
     slips = [slip for slip in SLIPS if slip.rarity <= rarest and (codes is None or slip.code in codes)]
-    ranked = _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby)
+    ranked = _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby, wanted)
     added = _lost_terms(written, own, lost if codes is None or "missing-term" in codes else ())
     proposals = chain(_relations(own), islice(ranked, _COMMONEST + _ECHOES), added, ranked)
     for proposal, edited in islice(_candidates(written, places[0], proposals), budget):
@@ -164,15 +165,20 @@ def _focused(proposals: Iterator[_Proposal], focus: Span | None) -> Iterator[_Pr
     return (each for each in proposals if not focus or (each.blame.start < focus.end and focus.start < each.blame.end))
 
 
-def _echoes_first(written: Written, proposals: Iterator[_Proposal], nearby: Sequence[Node]) -> Iterator[_Proposal]:
-    """After the few commonest, those that bring a side closest to what was written nearby."""
-    commonest = list(islice(proposals, _COMMONEST))
-    yield from commonest
-    rest = list(islice(proposals, _RANKED))
-    if rest:
-        echoes = Echoes(written, nearby)
-        gains = ((echoes.gain(each.changes), -at) for at, each in enumerate(rest))
-        yield from (rest[-at] for gain, at in nlargest(_ECHOES, gains) if gain)
+def _echoes_first(
+    written: Written, proposals: Iterator[_Proposal], nearby: Sequence[Node], wanted: Collection[Node]
+) -> Iterator[_Proposal]:
+    """After the few commonest, those that bring in a wanted name, or a side closest to what was written nearby."""
+    if not wanted:
+        yield from islice(proposals, _COMMONEST)
+    if not (rest := list(islice(proposals, _RANKED))):
+        return
+    bringing = (each for each in rest if any(piece in wanted for change in each.changes for piece in change.pieces))
+    echoes = Echoes(written, nearby)
+    yield from nlargest(_COMMONEST, bringing, key=lambda each: echoes.gain(each.changes))
+    yield from rest[: _COMMONEST * bool(wanted)]
+    gains = ((echoes.gain(each.changes), -at) for at, each in enumerate(rest))
+    yield from (rest[-at] for gain, at in nlargest(_ECHOES, gains) if gain)
     yield from rest
 
 

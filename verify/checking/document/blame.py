@@ -6,6 +6,7 @@ from dataclasses import replace
 from verify.checking.document import doubts, grounds
 from verify.checking.document.evidence import is_far_off
 from verify.checking.document.findings import Finding, claim_of, examine, under
+from verify.checking.document.haste import puts_off
 from verify.checking.document.mending import EDITS, NUMERICAL, Search, mend
 from verify.checking.document.steps import Step, is_derivative
 from verify.checking.verdicts import check, probe
@@ -235,6 +236,8 @@ def stray_row(context: Context, step: Step, findings: Sequence[Finding]) -> Resu
 def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
     """`findings` are the trials that failed, the likeliest first. `allowed` are the repairs that count, if not all."""
     basis = findings[0]
+    if (basis.failed or basis.misfit) and not allowed and puts_off(step):
+        return step.skipped("it fails as read", "role-unclear")
     if (result := stray_row(context, step, findings) or excuse(context, step, findings, basis)) is not None:
         return result
     certain = allowed is None and grounds.is_certain(context, step, basis)

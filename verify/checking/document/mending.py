@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from verify import limits
-from verify.checking.document import evidence, gaps
+from verify.checking.document import doubts, evidence, gaps
 from verify.checking.document.findings import (
     Answers,
     Finding,
@@ -117,16 +117,18 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
     shapeless = not likeliest.failed and not finding.failed and not isinstance(step.right, Number)
     losing = likeliest.failed if search.certain or evidence.may_lose_a_term(step, likeliest) else None
     nearby = _rests_on(context, step, finding)
+    names = _names_in(context, [step.link.left, step.link.right, *nearby])
     found = repair(
         step.link,
         step.formula,
         holds,
-        _names_in(context, [step.link.left, step.link.right, *nearby]),
+        names,
         sides=("right",) if beside else _suspects(step, likeliest),
         rarest=COMMON + (2 if search.certain else 1),
         codes={*(search.codes or CODES)} - {*(NUMERICAL if shapeless else ())},
         nearby=nearby,
         lost=_lost(step, nearby, trials) if losing else (),
+        wanted=_wanted(context, likeliest.failed, names) if likeliest.failed and not premises else (),
         focus=likeliest.misfit.span if shapeless and likeliest.misfit and not likeliest.misfit.within else None,
         budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
     )
@@ -152,6 +154,17 @@ def _suspects(step: Step, finding: Finding) -> tuple[Which, ...]:
         return ("left",) if misfit.span.end <= step.link.relation.span.start else ("right",)
     confirmed = step.previous in (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED)
     return ("right",) if confirmed else ("right", "left")
+
+
+def _wanted(context: Context, reading: Reading, names: Sequence[Node]) -> list[Node]:
+    """The names of the symbol that the left side depends on and the right side lacks, if there is just one."""
+    if reading.term.op != "eq":
+        return []
+    left, right = reading.term.args
+    lacking = [symbol for symbol in doubts.symbols_of(left) if symbol not in right.free][:4]
+    lacking = [symbol for symbol in lacking if gaps.depends(reading, left, symbol)]
+    idents = doubts.idents(reading.scope, lacking[0].name) if len(lacking) == 1 else set()
+    return [name for name in names if context.names(name) & idents]
 
 
 def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:
