@@ -62,6 +62,8 @@ def plus(scope: Scope, left: Term, right: Term) -> Term:
 def _repeated(scope: Scope, vector: Term, matrix: Term) -> Term:
     """The b of XW + b and the μ of X − μ meet each row or each column, if nothing else fits."""
     name = vector.args[0] if vector.op == "neg" else vector
+    while name.op == "mul" and _is_row(name.args[0]):  # a bias that has gone through further layers
+        name = name.args[0]
     name = name.args[0] if name.op == "transpose" else name
     keys = scope.sources.get(name.name, ()) if name.op == "symbol" else ()
     if not any(key.ident.letter in ("b", r"\mu") or "bar" in key.ident.accents for key in keys):

@@ -175,8 +175,6 @@ QUANTIFYING = Words(
     r"|given|arbitrary|variables?|then|same|size|other|general",
     "对于?|對於?|任意|所有|都?有|一个|的|实|则|且|和|与",
 )
-# Words among the mathematics, such as the label of an underbrace, are not read as a sentence.
-HINTS = Words(r"[a-z]{2,}", "[一-龥]")
 # What may follow a formula and still belong to it.
 TRAILING = Words(
     r"^[\s,，;(（]*(?:where|with|for|if|when(?:ever)?|provided|assuming|given|as long as|in which|since|because)",
