@@ -182,3 +182,15 @@ def test_messages_name_the_cause(project, verify):
     project({"pyproject.toml": "[tool.verify]\nexclude = ['a.md']\nmacros = ['gone.tex']"})
     assert "is excluded" in verify("check", "--force-exclude", "a.md").err
     assert "named under 'macros' in" in verify("check", "a.md").err
+
+
+@pytest.mark.parametrize("name", ["out.md", "out.tex", "out.html"])
+def test_a_report_is_replaced_until_it_is_edited(project, verify, right, name):
+    report = project({"a.md": right}) / name
+    verify("check", "a.md", "--report", name)
+    report.write_bytes(report.read_bytes().replace(b"\n", b"\r\n"))
+    assert verify("check", "a.md", "--report", name).status == 0
+    report.write_bytes(edited := report.read_bytes().replace(b"Check report", b"My report"))
+    call = verify("check", "a.md", "--report", name)
+    assert (call.status, report.read_bytes()) == (2, edited)
+    assert f"{name}: has been edited" in call.err

@@ -189,3 +189,39 @@ def test_a_file_that_verify_did_not_write_is_never_replaced(notes, tmp_path, nam
 @pytest.mark.parametrize("name", ["a.md", "a.tex", pytest.param("a.pdf", marks=needs_latex)])
 def test_earlier_notes_are_replaced(notes, name):
     assert [notes(name)[0] for _ in range(2)] == [0, 0]
+
+
+def files_in(folder):
+    return {path: (path.stat().st_ino, path.read_bytes()) for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("name", "edited"),
+    [("a.md", "a.md"), ("a.md", "a-figures/residuals.svg"), ("a.tex", "a-figures/residuals.pdf"), ("a.html", "a.html")],
+)
+def test_edited_notes_are_kept_and_nothing_else_is_written(notes, tmp_path, name, edited):
+    notes(name)
+    (tmp_path / edited).write_bytes((tmp_path / edited).read_bytes() + b"mine")
+    before = files_in(tmp_path)
+    status, _, errors = notes(name, only="convexity")
+    assert (status, files_in(tmp_path)) == (2, before)
+    assert f"{edited}: has been edited" in errors
+
+
+def test_notes_that_are_edited_during_the_run_are_kept(notes, tmp_path, monkeypatch):
+    def derive():
+        (tmp_path / "a.md").write_text("mine")
+        return [Step("Surely.", t.Claim(J >= 0), result=True)]
+
+    swap(monkeypatch, "gradient", derive)
+    assert notes("a.md")[:2] == (2, "mine")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.md"]
+
+
+def test_an_edited_figure_does_not_hide_why_latex_failed(notes, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "a-figures").mkdir()
+    (tmp_path / "a-figures/residuals.pdf").write_text("mine")
+    status, _, errors = notes("a.pdf")
+    assert (status, len(files_in(tmp_path))) == (2, 1)
+    assert all(part in errors for part in ("latexmk was not found", "residuals.pdf: exists"))

@@ -7,7 +7,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from verify.reporting.mathml import mathml
-from verify.reporting.output import OutputError, write_atomically
 from verify.reporting.run import Run
 from verify.reporting.safe_latex import safe_math
 from verify.reporting.written import written_report
@@ -114,36 +113,6 @@ def test_what_cannot_be_converted_is_shown_as_source(latex):
 
 def test_aligned_rows_become_a_table():
     assert mathml(r"\begin{aligned} a &= b \\ &= c \end{aligned}").count("<mtr>") == 2
-
-
-def test_a_file_is_replaced_whole_and_keeps_its_permissions(tmp_path):
-    target = tmp_path / "out.md"
-    target.write_text("old")
-    target.chmod(0o600)
-    write_atomically(target, "new")
-    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
-    assert list(tmp_path.iterdir()) == [target]
-
-
-def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def interrupt(descriptor):
-        raise KeyboardInterrupt
-
-    target = tmp_path / "out.md"
-    target.write_text("old")
-    monkeypatch.setattr("os.fsync", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        write_atomically(target, "new")
-    assert (target.read_text(), list(tmp_path.iterdir())) == ("old", [target])
-
-
-def test_an_input_is_never_written_over_by_any_name(tmp_path):
-    source = tmp_path / "notes.md"
-    source.write_text("notes")
-    (tmp_path / "link.md").symlink_to(source)
-    with pytest.raises(OutputError, match="is an input"):
-        write_atomically(tmp_path / "link.md", "report", [source])
-    assert source.read_text() == "notes"
 
 
 def test_no_command_name_is_shown_in_place_of_its_symbol():

@@ -9,7 +9,7 @@ from verify.cli.errors import UsageError, describe_internal
 from verify.cli.running import checking
 from verify.reading.document import UnreadableError
 from verify.reading.files.loading import load
-from verify.reporting.output import OutputError, check_ours, check_target, write_atomically
+from verify.reporting.output import OutputError, check_ours, check_target, write_files
 from verify.reporting.run import Checked, Run, Status
 from verify.reporting.terminal import Terminal
 
@@ -130,8 +130,7 @@ class Session:
         from verify.reporting.written import written_report
 
         if kind := format_of(self.arguments.report):
-            check_ours(self.arguments.report)
-            write_atomically(self.arguments.report, written_report(run, kind), inputs)
+            write_files({self.arguments.report: written_report(run, kind).encode()}, inputs)
 
 
 def _inputs(jobs: Sequence[Job]) -> list[str]:

@@ -12,7 +12,8 @@ from verify.notes.composing import compose
 from verify.notes.figures import draw
 from verify.notes.pdf import compile_latex
 from verify.notes.rendering import NotesError, check_templates, render
-from verify.reporting.output import OutputError, check_ours, check_target, marked, write_atomically
+from verify.reporting.marks import marked
+from verify.reporting.output import OutputError, check_ours, check_target, write_files
 from verify.reporting.templating import Format, format_of
 from verify.results import Result
 
@@ -50,10 +51,13 @@ class Edition:
             self._save(self.path, source)
             return
         try:
-            _write(self.path, compile_latex(source, self.images).pdf)
+            write_files({self.path: compile_latex(source, self.images).pdf})
         except NotesError as error:
             kept = self._spare_name(source)
-            self._save(kept, source)
+            try:
+                self._save(kept, source)
+            except OutputError as refusal:
+                raise NotesError(f"{error}; nor could the LaTeX source be kept: {refusal}") from error
             raise NotesError(f"{error}; the LaTeX source is kept as {kept}") from error
 
     def _illustrate(self, name: str) -> tuple[str, str]:
@@ -67,24 +71,17 @@ class Edition:
         return path, picture.caption
 
     def _save(self, path: Path, source: str) -> None:
-        for name in self.images:
-            check_ours(path.parent / name)
-        for name, content in self.images.items():
-            folder = (path.parent / name).parent
+        figures = {path.parent / name: content for name, content in self.images.items()}
+        check_ours(path)  # it may have been edited meanwhile, and a refusal leaves no new folder
+        for folder in {figure.parent for figure in figures}:
             try:
                 folder.mkdir(exist_ok=True)
             except OSError as error:
                 raise OutputError(f"{folder}: cannot be made a folder for the figures: {error.strerror}") from error
-            _write(path.parent / name, content)
-        _write(path, source.encode())
+        write_files(dict([*figures.items(), (path, source.encode())]))
 
     def _spare_name(self, source: str) -> Path:
         """A .tex beside the PDF that was asked for. The user did not name it, so nothing of theirs is replaced."""
         names = (self.path.with_name(f"{self.path.stem}{f'-{number}' * (number > 1)}.tex") for number in count(1))
         content = marked(source.encode(), ".tex")
         return next(name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == content))
-
-
-def _write(path: Path, content: bytes) -> None:
-    check_ours(path)
-    write_atomically(path, marked(content, path.suffix))

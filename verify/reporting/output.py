@@ -1,14 +1,14 @@
-"""Output files: replaced whole or not at all, and never over an input."""
+"""Output files: replaced whole or not at all, and never over an input or over anything that a user wrote."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
 
-_MARK = b"Written by verify"
-_END = 120  # bytes at either end of a file in which the mark is sought
+from verify.reporting.marks import has_mark, is_unedited, marked
 
 
 class OutputError(Exception):
@@ -28,47 +28,51 @@ def check_target(path: str | PathLike[str], inputs: Iterable[str | PathLike[str]
 
 
 def check_ours(path: str | PathLike[str]) -> None:
-    """Refuse to replace a file that holds anything but our own earlier output."""
-    if not os.path.isfile(path):
-        return
-    try:
-        with open(path, "rb") as file:
-            head = file.readline(_END)
-            file.seek(max(os.path.getsize(path) - _END, 0))
-            ours = not head or _MARK in head or _MARK + b" notes" in file.read()
-    except OSError:
-        ours = False
-    if not ours:
-        raise OutputError(f"{os.fspath(path)}: exists and was not written by verify; choose another name or delete it")
+    """Refuse to replace a file that holds anything but our own earlier output, as we left it."""
+    with _naming(path):
+        content = Path(path).read_bytes() if os.path.isfile(path) else b""
+    if content and not is_unedited(content):
+        cause = "has been edited since verify wrote it"
+        if not has_mark(content):
+            cause = "exists and was not written by verify, or has lost its mark"
+        raise OutputError(f"{os.fspath(path)}: {cause}; move or delete it, or choose another name for the output")
 
 
-def marked(content: bytes, suffix: str) -> bytes:
-    """With a closing comment by which `check_ours` knows it, whatever template it came from."""
-    mark = _MARK + b" notes"
-    if suffix.lower() == ".pdf":  # before the pointer to the index, so that no offset moves
-        body, pointer, end = content.rpartition(b"startxref")
-        return b"%s%% %s\n%s%s" % (body, mark, pointer, end)
-    return content + (b"\n%% %s\n" if suffix.lower() == ".tex" else b"\n<!-- %s -->\n") % mark
+def write_files(files: Mapping[str | Path, bytes], inputs: Iterable[str | PathLike[str]] = ()) -> None:
+    """Write each file, marked, beside its target. Only when all are there, and none is refused, rename them.
+
+    A link is followed, and an existing file keeps its permissions.
+    """
+    inputs = list(inputs)
+    for path in files:
+        check_target(path, inputs)
+    with ExitStack() as stack:
+        drafts = {path: stack.enter_context(_draft(path, content)) for path, content in files.items()}
+        for path in files:
+            check_ours(path)
+        for path, draft in drafts.items():
+            with _naming(path):
+                draft.replace(os.path.realpath(path))
 
 
-def write_atomically(
-    path: str | PathLike[str], content: str | bytes, inputs: Iterable[str | PathLike[str]] = ()
-) -> None:
-    """Write beside the target, then rename. A link is followed, and an existing file keeps its permissions."""
-    check_target(path, inputs)
+@contextmanager
+def _draft(path: str | Path, content: bytes) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".verify-{secrets.token_hex(8)}.tmp")
+    with ExitStack() as stack:
+        with _naming(path), draft.open("xb") as file:
+            stack.callback(draft.unlink, missing_ok=True)
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(marked(content, Path(path).suffix))
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+
+
+@contextmanager
+def _naming(path: str | PathLike[str]) -> Iterator[None]:
     try:
-        with draft.open("xb") as file:
-            try:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-                file.close()
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise OutputError(f"{os.fspath(path)}: {(error.strerror or 'cannot be written').lower()}") from error
