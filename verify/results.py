@@ -10,6 +10,7 @@ from verify.reading.document import Source, Span
 # An exact number as text ("-3/2"), or the rows of a matrix of them.
 Shown = str | list[list[str]]
 SUSPECT = "suspect"  # the code of a link that fails as read, and whose verdict is yet to come
+FAULT = "reader-fault"  # the code of a link that was skipped because our own code failed on it
 
 
 class Verdict(StrEnum):
@@ -79,6 +80,11 @@ class Result:
     expected: Literal["holds", "fails"] = "holds"
     solvers: tuple[str, ...] = ()
     theorems: tuple[Outcome, ...] = field(default=())
+    traceback: str = field(default="", compare=False)  # of a fault
+
+    @property
+    def is_fault(self) -> bool:
+        return self.outcome.code == FAULT
 
     @property
     def surprising(self) -> bool:

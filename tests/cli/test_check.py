@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from verify.checking.document import roles
 from verify.results import InternalError
 
 JSON = ("check", "--format", "json", "--jobs", "1")
@@ -35,6 +36,48 @@ def test_an_internal_error_is_status_3_and_no_traceback(project, verify, right, 
     call = verify("check", "a.md")
     assert (call.status, len(call.err.splitlines())) == (3, 1)
     assert "a.md: internal error" in call.err
+
+
+@pytest.fixture
+def faulty(project, wrong, monkeypatch):
+    """A document on whose first step our code fails, and whose last step is wrong."""
+    judge = roles.judge
+
+    def stumble(context, step):
+        if step.formula.span.start < len("$$x + x = 2x$$"):
+            raise KeyError("lost")
+        return judge(context, step)
+
+    monkeypatch.setattr(roles, "judge", stumble)
+    return project({"a.md": "$$x + x = 2x$$\n\n" + wrong})
+
+
+@pytest.mark.parametrize("options", ["", "-v", "--strict", "--diff", "--format=github", "--format=sarif"])
+def test_a_fault_in_one_step_is_status_3_and_said_to_be_ours(faulty, verify, options):
+    call = verify("check", "a.md", *options.split())
+    assert call.status == 3
+    assert call.err.startswith(
+        "error: a.md:1:9: internal error (KeyError: 'lost'); the step was skipped through a fault"
+    )
+    assert "Traceback" not in call.out + call.err
+    assert "1 refuted" in call.out + call.err
+
+
+def test_every_report_keeps_the_results_and_names_the_fault(faulty, verify):
+    call = verify(*JSON, "a.md", "--report", "out.md")
+    assert (call.status, call.results[0]["code"], call.verdicts[0]) == (3, "reader-fault", "skipped")
+    assert call.verdicts[-1] == "refuted"
+    assert [error["file"] for error in json.loads(call.out)["errors"]] == ["a.md"]
+    assert "**Not checked:** a.md:1:9" in (faulty / "out.md").read_text().replace("\\", "")
+    assert verify("check", "a.md").out.endswith("; verify itself failed on 1 step\n")
+    assert verify("check", "a.md", "--format=github").out.startswith("::error title=verify::a.md:1:9: internal error")
+    [run] = json.loads(verify("check", "a.md", "--format=sarif").out)["runs"]
+    assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_the_traceback_of_a_fault_is_shown_on_request(faulty, verify, monkeypatch):
+    monkeypatch.setenv("VERIFY_TRACEBACK", "1")
+    assert "in stumble" in verify("check", "a.md").err
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from verify.cli.discovery import Job
-from verify.cli.errors import describe_internal
+from verify.cli.errors import describe_internal, show_traceback
 from verify.entropy import drawing_meanwhile
 from verify.reading.document import Document, UnreadableError
 from verify.reporting.run import Checked
@@ -39,11 +39,12 @@ def check_file(job: Job, check: Callable[[Document], list[Result]] = _check_docu
         else:
             document = job.read()
             includes = document.includes
-            results = [result for result in check(document) if belongs(result, job)]
+            results = [result for result in check(document) if result.is_fault or belongs(result, job)]
     except UnreadableError as error:
         return Checked(job.path, error=str(error))
     except Exception as error:
         return Checked(job.path, error=f"{job.path}: {describe_internal(error)}", internal=True, includes=includes)
+    show_traceback("".join(result.traceback for result in results))
     return Checked(job.path, tuple(results), includes=includes, encoding=job.encoding, strict=job.strict)
 
 

@@ -60,7 +60,7 @@ def relative(path: str) -> Path:
 
 
 def github_report(run: Run) -> str:
-    lines = [_command("error", [part.error], title="verify") for part in run.parts if part.error]
+    lines = [_command("error", [error], title="verify") for error in run.errors]
     files = _Files()
     for part, result in run.failures():
         properties: dict[str, object] = {}
@@ -89,7 +89,7 @@ def _command(level: str, message: list[str], /, **properties: object) -> str:
 def sarif_report(run: Run) -> str:
     failures, files = list(run.failures()), _Files()
     rules = sorted({wording.code(result) for _, result in failures})
-    notes = [("error", part.error) for part in run.parts if part.error]
+    notes = [("error", error) for error in run.errors]
     if warning := wording.nothing_decided(run.results):
         notes.append(("warning", warning))
     driver = {
@@ -98,7 +98,7 @@ def sarif_report(run: Run) -> str:
         "rules": [{"id": rule, "shortDescription": {"text": rule.replace("-", " ")}} for rule in rules],
     }
     invocation = {
-        "executionSuccessful": not any(part.error for part in run.parts),
+        "executionSuccessful": not run.errors,
         "toolExecutionNotifications": [{"level": level, "message": _text(note)} for level, note in notes],
     }
     return dumps(

@@ -22,7 +22,7 @@ def json_report(run: Run) -> str:
             "results": [_result(part, result) for part in run.parts for result in part.results],
             "summary": tally(results),
             "decided_nothing": bool(nothing_decided(results)),
-            "errors": [{"file": part.path, "message": part.error} for part in run.parts if part.error],
+            "errors": [{"file": part.path, "message": error} for part in run.parts for error in part.errors],
         }
     )
 

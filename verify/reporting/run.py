@@ -53,9 +53,22 @@ class Checked:
         return result.surprising or (self.strict and result.outcome.verdict is Verdict.SKIPPED)
 
     @property
+    def errors(self) -> list[str]:
+        """A line for all that went unchecked through an error: the whole file, or steps on which our code failed."""
+        faults = [
+            f"{locate(result.place) if result.place else self.path}: {result.outcome.reason}; the step was skipped "
+            "through a fault of verify, not of the document; set VERIFY_TRACEBACK=1 to see where"
+            for result in self.results
+            if result.is_fault
+        ]
+        return [self.error] if self.error else faults
+
+    @property
     def status(self) -> Status:
+        if self.internal or any(result.is_fault for result in self.results):
+            return Status.INTERNAL_ERROR
         if self.error:
-            return Status.INTERNAL_ERROR if self.internal else Status.UNUSABLE
+            return Status.UNUSABLE
         return Status.FAILED if any(map(self.fails, self.results)) else Status.OK
 
 
@@ -66,6 +79,10 @@ class Run:
     @property
     def results(self) -> list[Result]:
         return [result for part in self.parts for result in part.results]
+
+    @property
+    def errors(self) -> list[str]:
+        return [error for part in self.parts for error in part.errors]
 
     def failures(self) -> Iterator[tuple[Checked, Result]]:
         return ((part, result) for part in self.parts for result in part.results if part.fails(result))

@@ -93,9 +93,9 @@ class Terminal:
             self._progress.start()
 
     def problems(self, part: Checked) -> None:
-        if part.error:
+        for error in part.errors:
             with self._above_progress():
-                self.error(part.error)
+                self.error(error)
 
     def part(self, part: Checked) -> None:
         """What fails the run in full, the rest in brief; with `verbose`, everything in full."""
@@ -107,7 +107,7 @@ class Terminal:
                     self._diagnostic(result, part.fails(result))
                 elif result.id or (part.path or "").endswith(".py"):
                     self._entry(result)
-                elif result.outcome.verdict is Verdict.SKIPPED:
+                elif result.outcome.verdict is Verdict.SKIPPED and not result.is_fault:
                     skipped.append(result)
             self._skips(skipped)
 
@@ -196,5 +196,7 @@ class Terminal:
         known = sum(result.expected == "fails" and not result.surprising for result in results)
         pieces.append(f" in {files} files" * (files > 1))
         pieces.append(f"; {wording.count(unread, 'file')} could not be checked" * bool(unread))
+        faults = sum(result.is_fault for result in results)
+        pieces.append((f"; verify itself failed on {wording.count(faults, 'step')}" * bool(faults), "bold red"))
         pieces.append(f" ({wording.count(known, 'known mistake')} refuted as expected)" * bool(known))
         self.line(*pieces)

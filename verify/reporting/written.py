@@ -31,7 +31,7 @@ def written_report(run: Run, kind: Format) -> str:
         "report",
         kind,
         files=files,
-        errors=[part.error for part in run.parts if part.error],
+        errors=run.errors,
         counts=tally(run.results),
         warning=wording.nothing_decided(run.results),
     )

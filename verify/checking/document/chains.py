@@ -1,5 +1,6 @@
 """The links of one formula, taken in turn."""
 
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -23,7 +24,7 @@ from verify.reading.syntax.tree import (
     Statement,
     Unreadable,
 )
-from verify.results import InternalError, Outcome, Place, Result, Verdict
+from verify.results import FAULT, InternalError, Outcome, Place, Result, Verdict
 
 _REMEMBERED = 6  # sides of a chain that a link is told of, before it and after it
 
@@ -137,7 +138,7 @@ def _arrowed(statement: Statement) -> Iterator[Statement]:
 
 
 def _judged(context: Context, step: Step, given: Node | None) -> Result:
-    """No link, however strange, stops the rest of the document from being checked."""
+    """No link, however strange, stops the rest of the document from being checked. A fault fails the run."""
     try:
         return (roles.consequence(context, step, given) if given else None) or roles.judge(context, step)
     except InternalError:
@@ -145,7 +146,9 @@ def _judged(context: Context, step: Step, given: Node | None) -> Result:
     except RecursionError:
         return step.skipped("it is nested too deeply", "limit")
     except Exception as error:
-        return step.skipped(f"reading it went wrong ({type(error).__name__}: {error})", "reader-fault")
+        reason = f"internal error ({type(error).__name__}: {str(error)[:500]})"
+        advice = "this is a fault of verify, not of the document; `verify: ignore` before the formula passes over it"
+        return replace(step.skipped(reason, FAULT, advice), traceback=traceback.format_exc())
 
 
 def _equal_run(signs: list[str]) -> int:
