@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import dask
 import pytest
 import yaml
 
@@ -120,9 +121,11 @@ def test_the_directives_in_the_table_are_understood():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")  # such as a solver that did not converge
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(blocks(page, "python")), {"__name__": "manual"})
+    with dask.config.set(scheduler="synchronous"):
+        exec("\n".join(blocks(page, "python")), {"__name__": "manual"})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
