@@ -85,12 +85,12 @@ class Problem(Lowering):
 
     def bounds(self, row: Row, multiplier: Poly) -> Signs | None:
         """The signs of a weighted row, if it is known to be zero or not to be negative."""
-        if not self.divides_safely(multiplier):
+        if not (self.divides_safely(multiplier) and self.has_real_roots(multiplier)):
             return None
         if row.signs == NOUGHT:
             return NOUGHT
         signs = self.signs(multiplier)
-        if row.signs == NONZERO or not signs <= NONNEGATIVE or not self.has_real_roots(multiplier):
+        if row.signs == NONZERO or not signs <= NONNEGATIVE:
             return None
         return POSITIVE if signs == row.signs == POSITIVE and not row.over else NONNEGATIVE
 

@@ -27,7 +27,7 @@ from derivations.kernel.polynomials import (
     value,
     variables,
 )
-from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, WRAPPERS, Signed
+from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signed
 from derivations.kernel.sums import remembered
 
 LARGEST_POWER = 64
@@ -218,7 +218,7 @@ class Functions(Signed):
         return total(parts)
 
     def renewed(self, poly: Poly) -> Poly:
-        """A polynomial that came from outside, with its sums and whatever they may hide in normal form."""
+        """A polynomial that came from outside, in normal form at every depth."""
         return total(
             scale(self.product([self._renewed(atom, e) for atom, e in monomial]), c) for monomial, c in poly.items()
         )
@@ -228,9 +228,7 @@ class Functions(Signed):
         if atom.kind == "sum":
             bound, body = self._opened(atom, set(atom.free), {})
             return self.power(self.summation(bound, self.renewed(body)), exponent)
-        if atom.kind in (*WRAPPERS, "expect", "value", "delta", "order", "within"):
-            return self.power(self.rebuilt(atom, atom.indices, tuple(map(self.renewed, atom.args))), exponent)
-        return self.monomial({atom: exponent})
+        return self.power(self.rebuilt(atom, atom.indices, tuple(map(self.renewed, atom.args))), exponent)
 
     def rebuilt(self, atom: Atom, indices: tuple[Index, ...], args: tuple[Poly, ...]) -> Poly:
         if atom.kind in _REBUILDERS:

@@ -202,6 +202,7 @@ def unfold(theorem: Theorem) -> Theorem:
 def fold(statement: Term, theorem: Theorem) -> Theorem:
     """From the definition of a property, the property."""
     _match(theorem, definition(statement))
+    _need(statement.op != "not" or not _is_random(statement), "what does not hold surely need not fail surely")
     return _derive(statement, [theorem], _sure(statement) if is_affirmative(statement) else ())
 
 

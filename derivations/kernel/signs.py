@@ -193,7 +193,8 @@ class Signed(Sums, ABC):
 
     @remembered
     def _is_real(self, atom: Atom, exponent: Exponent) -> bool:
-        if atom.kind in ("sum", "expect") and not self.divides_safely(atom.args[0]):
+        # A division may come out of any function: |u|² is u², and log(exp u + k) is u at k = 0.
+        if not all(map(self.divides_safely, atom.args)):
             return False
         if atom.kind == "power":  # at some values of an index it may turn into a root or a reciprocal
             base, power = atom.args
@@ -205,11 +206,13 @@ class Signed(Sums, ABC):
         return exponent > 0 or 0 not in self.atom_signs(atom)
 
     def has_real_roots(self, poly: Poly) -> bool:
-        return all(
+        return all(self._has_real_roots(atom) for atom in atoms(poly) if atom.free)
+
+    def _has_real_roots(self, atom: Atom) -> bool:
+        """Even a root that does not vary counts here, since |√a + j| |√a + k| is a where j and k are 0."""
+        return "root" not in atom.outline or (
             (atom.kind != "root" or self.signs(atom.args[0]) <= NONNEGATIVE)
-            and all(map(self.has_real_roots, atom.args))
-            for atom in atoms(poly)
-            if atom.free and "root" in atom.outline
+            and all(self._has_real_roots(inner) for arg in atom.args for inner in atoms(arg))
         )
 
     def vanishes(self, poly: Poly) -> bool:

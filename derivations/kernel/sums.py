@@ -85,7 +85,7 @@ class Sums(ABC):
 
     @abstractmethod
     def has_real_roots(self, poly: Poly) -> bool:
-        """Whether each root that varies with an index is known to be real at every value of it."""
+        """Whether each root in a factor that varies with an index is known to be real at every value of it."""
 
     def switchable(self, poly: Poly) -> Poly:
         """A value that counts at only some values of an index.

@@ -22,6 +22,7 @@ i, j = t.index("i", 1, n), t.index("j", 1, n)
 POINT = {n: 2, w: [0, 1, 2], a: -2, h: 2, x: 0, A: [[0, 0], [0, 0]]}
 
 shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀ Σ from 0 of 1/wₖ
+wrapped = w[0] * t.summation(every, t.cases((abs(1 / w[every] + 1), ne(every, 0)), (0, t.TRUE)))
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,9 @@ shifted = w[0] * t.summation(later, 1 / w[later]) + 1  # its normal form is w₀
         Claim(ne(w[0], 0), [shifted > 0]),
         Claim(eq(t.sign(shifted), 0), [eq(w[0], 0)]),
         Claim(eq(abs(shifted), 0), [eq(w[0], 0)]),
+        # The square of |1/w₀ + 1|, which the sum leaves out, divides by w₀.
+        Claim(wrapped**2 > 0, [eq(w[0], 0)]),
+        Claim(ne(w[0], 0), [eq(wrapped**2, 0)]),
         # 1/sign(w₀) is sign(w₀) only where it is defined.
         Claim(eq(t.product(later, t.sign(w[later])), t.sign(w[0]) * t.product(every, t.sign(w[every])))),
         # What is enough for a value to exist is not needed for it.
@@ -213,3 +217,62 @@ def test_a_derivative_under_a_fixed_distribution_is_proved(claim):
 def test_cases_that_do_not_move_are_differentiated_one_by_one():
     slope = t.derivative(t.cases((x**2, a > 0), (b * x, t.TRUE)), x)
     assert check(Claim(eq(slope, t.cases((2 * x, a > 0), (b, t.TRUE))))).verdict == "proved"
+
+
+only_first = t.indicator(eq(i, 1))
+
+
+def in_row(problem, term):
+    """The normal form of a term in i and j, as a multiplier of the first premise."""
+    place = Place()
+    for symbol, var in zip((i, j), problem.rows[1].over, strict=False):
+        place = place.binding(symbol, (var, 1))
+    return problem.lower(term, place)
+
+
+@pytest.mark.parametrize(
+    ("goal", "multiplier"),
+    [
+        (eq(t.as_term(1), 0), lambda lower, p: lower(t.log(t.exp(1 / a) + i - 1))),
+        (eq(1 + a, 0), lambda lower, p: single(Atom("power", args=(lower(1 / a + 1), lower(i))))),
+        (
+            eq(t.as_term(1), 0),
+            lambda lower, p: single(Atom("power", args=(lower(a), single(Atom("value", indices=((p, -1),)))))),
+        ),
+    ],
+    ids=["logarithm", "base", "offset in an exponent"],
+)
+def test_a_multiplier_cannot_hide_a_division_in_a_function(goal, multiplier):
+    """The premise says that a is 0, and at i = 1 each multiplier divides by a."""
+    premise = t.forall(i, eq(a * only_first, 0))
+    problem = Problem(goal, [premise])
+    hiding = multiplier(lambda term: in_row(problem, term), problem.rows[1].over[0])
+    with pytest.raises(ProofError):
+        certify(goal, [assume(premise)], [{1: hiding}])
+
+
+@pytest.mark.parametrize(
+    ("goal", "premise", "multipliers"),
+    [
+        (
+            t.summation(i, v[i]) >= 0,
+            eq(t.identity(n), t.ones(n, n)),
+            {1: t.sqrt(v[i]) * t.sqrt(v[j]), 0: t.summation(i, t.sqrt(v[i])) ** 2},
+        ),
+        (
+            a >= 0,
+            t.forall([i, j], only_first * t.indicator(eq(j, 1)) >= 0),
+            {1: abs(t.sqrt(a) + b * (i - 1)) * abs(t.sqrt(a) + b * (j - 1))},
+        ),
+    ],
+    ids=["of an equation", "within a function"],
+)
+def test_no_multiplier_squares_a_root_that_may_not_be_real(goal, premise, multipliers):
+    problem = Problem(goal, [premise])
+    with pytest.raises(ProofError):
+        certify(goal, [assume(premise)], [{row: in_row(problem, term) for row, term in multipliers.items()}])
+
+
+@pytest.mark.parametrize("possible", [noisy > 0, eq(noisy, 0)], ids=str)
+def test_what_is_not_sure_may_still_happen(possible):
+    assert prove(Claim(t.negation(possible), [t.expect(noisy) < 0])) is None
