@@ -66,6 +66,8 @@ def canonical(term: Term) -> Term:
     """One representative of all the terms that differ only in names of bound symbols, `named`, or a ≥ b for b ≤ a."""
     if term.op == "named":
         return canonical(term.args[0])
+    if term.op == "index":  # a free one keeps its limits as written, or two could become one
+        return term
     if term.op in ("identity", "zeros", "ones"):  # a selection carries its own origin
         return Term(term.op, data=(*term.data[:2], (1, 1)))
     args = [canonical(arg) for arg in term.args]
@@ -74,7 +76,8 @@ def canonical(term: Term) -> Term:
     if binds := len(term.bound):
         # Numbered past every binder inside, so that none of those can capture it.
         depth = sum(len(part.bound) for part in args[binds].walk())
-        names = {var: renamed(var, f"\0{depth + k}") for k, var in enumerate(args[:binds])}
+        plain = [var.with_args(*map(canonical, var.args)) for var in args[:binds]]
+        names = {var: renamed(plain[k], f"\0{depth + k}") for k, var in enumerate(args[:binds])}
         args[: binds + 1] = [*names.values(), _replace(args[binds], names)]
     return term.with_args(*args)
 
