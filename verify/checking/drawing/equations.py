@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import cycle
+from math import inf
 
 from flint import arb, fmpq, fmpq_mat, fmpq_poly
 
@@ -28,6 +29,7 @@ from verify.checking.evaluator.arithmetic import (
 )
 from verify.checking.evaluator.calculus import derivative, function_of
 from verify.checking.evaluator.comparing import pairs
+from verify.checking.evaluator.degree import degree
 from verify.checking.evaluator.elementary import power
 from verify.checking.evaluator.piecewise import piecewise
 from verify.checking.evaluator.quantifiers import linearised
@@ -42,6 +44,7 @@ _NEWTON_STEPS, _NEWTON_BITS, _NEWTON_UNKNOWNS = 6, 100, 8
 _RADIUS = fmpq(1, 1 << 170)  # of a ball around a root
 _HUGE = arb(2) ** 1000
 _DEGREE = 4  # of the numerator and the denominator of an equation in one unknown
+POLYNOMIAL_DEGREE = 12  # of an equation in one number that is known to be a polynomial
 
 
 class System:
@@ -119,24 +122,30 @@ class System:
         return point
 
     def roots(self, atoms: Sequence[Atom], point: Value) -> Iterator[Value]:
-        """Solutions in one entry of the first equation, taken to be a ratio of polynomials in it."""
+        """Solutions in one entry of the first equation, taken to be a ratio of polynomials in it.
+
+        A number has no other solutions, so each of its roots gets its turn. An entry takes a rational one if it can.
+        """
         items = entries(point)
         key = self.stream.below(len(items))
 
         def placed(value: Value) -> Value:
             return shaped_like(point, [*items[:key], value, *items[key + 1 :]])
 
-        numerator = _numerator(lambda value: next(self._residuals(atoms, placed(value)))[1])
+        known = max(degree(side, self.target) for side in atoms[0].leaf.args) if atoms[0].leaf.op == "eq" else inf
+        most = int(known) if self.target.is_scalar and _DEGREE < known <= POLYNOMIAL_DEGREE else _DEGREE
+        numerator = _numerator(lambda value: next(self._residuals(atoms, placed(value)))[1], most)
         if numerator is not None and numerator.degree() > 0 and (roots := real_roots(numerator)):
-            yield from map(placed, sorted(self.stream.rotated(roots), key=lambda root: not is_exact(root)))
+            roots = self.stream.rotated(roots)
+            yield from map(placed, roots if self.target.is_scalar else sorted(roots, key=lambda x: not is_exact(x)))
 
-    def rescaled(self, atoms: Sequence[Atom], point: Value, degree: int) -> Value:
-        """With the entries that each equation depends on scaled to satisfy it, if it is homogeneous of this degree."""
+    def rescaled(self, atoms: Sequence[Atom], point: Value, order: int) -> Value:
+        """With the entries that each equation depends on scaled to satisfy it, if it is homogeneous of this order."""
         items = entries(point)
         scaled = list(items)
         for _, (*gradient, constant) in self.rows(atoms, point):
-            if (growth := total(map(mul, gradient, items))) != 0:  # by Euler, the degree times the homogeneous part
-                factor = power(1 - degree * (growth - constant) / growth, fmpq(1, degree))
+            if (growth := total(map(mul, gradient, items))) != 0:  # by Euler, the order times the homogeneous part
+                factor = power(1 - order * (growth - constant) / growth, fmpq(1, order))
                 scaled = [factor * x if slope != 0 else y for slope, x, y in zip(gradient, items, scaled, strict=True)]
         return shaped_like(point, scaled)
 
@@ -189,17 +198,17 @@ def _recognised(value: Value) -> Value | None:
     return guess if guess in value else None
 
 
-def _numerator(f: Callable[[Value], Value]) -> fmpq_poly | None:
+def _numerator(f: Callable[[Value], Value], most: int) -> fmpq_poly | None:
     """P, of the least degree such that P(t) = f(t) Q(t) at all the points tried."""
     points = []
-    for k in range(1, 2 * _DEGREE + 4):
+    for k in range(1, 2 * most + 4):
         try:
             if (value := _recognised(f(t := fmpq(k, 13)))) is None:
                 return None
             points.append((t, value))
         except Undefined:
             continue
-    for top in range(1, _DEGREE + 1):
+    for top in range(1, most + 1):
         rows = [[factor * t**k for factor in (ONE, -value) for k in range(top + 1)] for t, value in points]
         if len(rows) > 2 * top + 1:
             basis, nullity = fmpq_mat(rows).numer_denom()[0].nullspace()
