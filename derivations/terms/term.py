@@ -106,12 +106,7 @@ class Term:
 
     def walk(self) -> Iterator["Term"]:
         """Every distinct subterm, parents first and left to right."""
-        seen, stack = set(), [self]
-        while stack:
-            if (term := stack.pop()) not in seen:
-                seen.add(term)
-                yield term
-                stack += term.args[::-1]
+        return iter(_subterms(self))
 
     def with_args(self, *args: "Term") -> "Term":
         return self if args == self.args else Term(self.op, args, self.data)
@@ -205,6 +200,17 @@ class Term:
 
     def __repr__(self) -> str:
         return self.latex()
+
+
+@lru_cache(maxsize=1 << 8)
+def _subterms(whole: Term) -> tuple[Term, ...]:
+    seen: dict[Term, None] = {}
+    stack = [whole]
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen[term] = None
+            stack += term.args[::-1]
+    return tuple(seen)
 
 
 def as_term(value: TermLike) -> Term:

@@ -38,6 +38,7 @@ class Echoes:
         self.counts = [0, *accumulate(token.text not in _SILENT for token in written.tokens)]
         texts = [self.words, *(_words(tokenize(spell(node)).tokens) for node in nearby)]
         self.heard = Counter(phrase for words in texts for phrase in _phrases((), words, ()))
+        self._tallies: dict[tuple[int, int, Phrase | None], tuple[int, int]] = {}
 
     def gain(self, changes: Sequence[Change]) -> int:
         """Positive if the changes both add phrases that stand elsewhere and remove some that do not."""
@@ -45,9 +46,16 @@ class Echoes:
         for change in changes:
             run, new = self.written.exchange(change)
             start, end = self.counts[run.start], self.counts[run.stop]
-            before, after = self.words[max(start - _LONGEST + 1, 0) : start], self.words[end : end + _LONGEST - 1]
-            lost = [self.heard[phrase] > 1 for phrase in _phrases(before, self.words[start:end], after)]
-            won = [phrase in self.heard for phrase in _phrases(before, _words(new), after)]
-            familiar += sum(won) - sum(lost)
-            strange += lost.count(False) - won.count(False)
+            lost, won = self._tally(start, end, None), self._tally(start, end, tuple(_words(new)))
+            familiar += won[0] - lost[0]
+            strange += lost[1] - won[1]
         return familiar + strange if familiar >= 0 and strange > 0 else 0
+
+    def _tally(self, start: int, end: int, new: Phrase | None) -> tuple[int, int]:
+        """How many phrases around some words stand elsewhere too, and how many do not: as written, or with new ones."""
+        if (key := (start, end, new)) not in self._tallies:
+            before, after = self.words[max(start - _LONGEST + 1, 0) : start], self.words[end : end + _LONGEST - 1]
+            phrases = _phrases(before, self.words[start:end] if new is None else new, after)
+            known = [self.heard.get(phrase, 0) > (new is None) for phrase in phrases]
+            self._tallies[key] = sum(known), known.count(False)
+        return self._tallies[key]

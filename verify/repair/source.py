@@ -36,12 +36,18 @@ class Written:
         self.tokens = formula.tokens
         self.parsed = parse(formula)
         self._found: dict[Span, list[range]] = {}
+        self._wholes: dict[Span, Span] = {}
         self._copies: dict[Node, tuple[str, Sequence[Token]]] = {}
 
     # Finding things in the source
 
     def whole(self, span: Span) -> Span:
         r"""A node's span with its braces balanced, and with a font around it: all of `\mathbf{X^T}`, not `X^T`."""
+        if span not in self._wholes:
+            self._wholes[span] = self._balanced(span)
+        return self._wholes[span]
+
+    def _balanced(self, span: Span) -> Span:
         inside = self._range(span)
         if not inside:
             return span

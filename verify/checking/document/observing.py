@@ -100,7 +100,7 @@ class _Entries(MutableMapping[Any, Any]):
         return self._items[key]
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self._items[key] if key in self else default
+        return self._items.get(key, default) if key in self._opened or key in self else default
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._opened.get(key, _ABSENT) is not value or key in self._removed:

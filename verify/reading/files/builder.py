@@ -131,7 +131,7 @@ class Builder:
                 arguments.see(token.text)
                 tokens.append(token)
             elif tokens and tokens[-1].text != " ":
-                tokens.append(token._replace(text=" "))
+                tokens.append(token if token.text == " " else token._replace(text=" "))
             if len(tokens) > limits.FORMULA_TOKENS:
                 problem = problem or f"past the formula length limit of {limits.FORMULA_TOKENS:,} tokens"
                 tokens.clear()
@@ -185,7 +185,7 @@ class _Arguments:
             self._owed = 0
         elif text == "}":
             self._owed = self._outer.pop() if self._outer else 0
-        elif _TAKES_ARGUMENT.fullmatch(text):
+        elif len(text) > 1 and _TAKES_ARGUMENT.fullmatch(text):
             self._owed = 2 if text in _FRACTIONS else 1
         elif self._owed:
             self._owed -= 1

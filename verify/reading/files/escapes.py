@@ -38,19 +38,13 @@ def markdown_tokens(text: str, span: Span, quotes: int = 0, in_table: bool = Fal
     body = text[span.start : span.end]
     if quotes:
         body = re.sub(rf"(?<=\n)(?:[ \t]*>){{1,{quotes}}}", lambda marks: " " * len(marks[0]), body)
-    spelling = _Spelling(body, in_table)
-    for token in _tokens(body, spelling):
-        yield Token(token.text, Span(token.span.start + span.start, token.span.end + span.start))
-
-
-def _tokens(body: str, spelling: "_Spelling") -> Iterator[Token]:
-    start = 0
+    spelling, start = _Spelling(body, in_table), 0
     for match in _ESCAPE.finditer(body):
         if meant := spelling.meaning(match):
-            yield from lex(body, start, match.start())
-            yield Token(meant, Span(*match.span()))
+            yield from lex(body, start, match.start(), span.start)
+            yield Token(meant, Span(span.start + match.start(), span.start + match.end()))
             start = match.end()
-    yield from lex(body, start, len(body))
+    yield from lex(body, start, len(body), span.start)
 
 
 class _Spelling:

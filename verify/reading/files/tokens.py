@@ -29,10 +29,10 @@ _TOKEN = re.compile(
 )
 
 
-def lex(text: str, start: int, end: int) -> Iterator[Token]:
+def lex(text: str, start: int, end: int, shift: int = 0) -> Iterator[Token]:
+    """`shift` is where the text stands in its source, if it is only a part."""
     while match := _TOKEN.match(text, start, end):
-        start = match.end()
-        kind, span = match.lastgroup, Span(*match.span())
+        kind, span = match.lastgroup, Span(start + shift, (start := match.end()) + shift)
         if kind in ("character", "command"):
             yield Token(match[0], span)
         elif kind == "space":
@@ -45,7 +45,7 @@ def lex(text: str, start: int, end: int) -> Iterator[Token]:
             start = end if found < 0 else found + len(closer)
             yield Token(PARAGRAPH, span)
         elif match["directive"] is not None:
-            yield Token(DIRECTIVE, Span(*match.span("directive")))
+            yield Token(DIRECTIVE, Span(match.start("directive") + shift, match.end("directive") + shift))
 
 
 def made(latex: str) -> list[Token]:

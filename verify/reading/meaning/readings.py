@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import count
 
 from derivations.terms import ShapeError, Term, as_size, size
@@ -27,6 +28,7 @@ from verify.reading.meaning.scope import Rule, Scope, Stance
 from verify.reading.meaning.sizes import Sizes
 from verify.reading.notation.kinds import Evidence, Kind
 from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.rewriting import BINDERS
 from verify.reading.syntax import tree
 from verify.reading.syntax.tree import Node
 
@@ -52,17 +54,36 @@ def _operator(scope: Scope, node: tree.Operator) -> Term:
     raise UnsupportedError(f"{what} cannot be checked")
 
 
+def _counting_ahead(rule: Rule) -> Rule:
+    """In (1/m) Σᵢ₌₁ᵐ, m is a size. To learn that only at the sum would cost another pass."""
+
+    def counting(scope: Scope, node: Node) -> Term:
+        for limit in _upper_limits(node):
+            if not scope.alphabet.is_index(limit) and limit.text not in scope.indices:
+                scope.counts.add(Form(Ident(limit.text)))
+        return rule(scope, node)
+
+    return counting
+
+
+@lru_cache(maxsize=1 << 10)
+def _upper_limits(node: Node) -> tuple[tree.Name, ...]:
+    sums = (part for part in tree.walk(node) if isinstance(part, tree.Operator) and part.name in BINDERS)
+    ends = (part.sup for part in sums if isinstance(part.sub, tree.Chain))
+    return tuple({end: None for end in ends if isinstance(end, tree.Name) and end.text in _SIZES and not end.font})
+
+
 RULES: dict[type, Rule] = {
     tree.Number: expressions.number,
     tree.Name: expressions.name,
     tree.Accent: expressions.name,
     tree.Script: expressions.script,
     tree.Group: expressions.group,
-    tree.Sum: expressions.total,
+    tree.Sum: _counting_ahead(expressions.total),
     tree.Fraction: expressions.fraction,
     tree.Root: expressions.root,
     tree.Unreadable: expressions.unreadable,
-    tree.Product: products.multiplied,
+    tree.Product: _counting_ahead(products.multiplied),
     tree.Call: functions.call,
     tree.Operator: _operator,
     tree.Derivative: calculus.leibniz,
@@ -247,16 +268,22 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
     """Each distinct reading and each failure, the cheapest first."""
     order, parts = count(), sum(1 for node in task.nodes for _ in tree.walk(node))
     attempts = min(attempts, 1 + limits.READING_WORK // (1 + parts))
+    if any(isinstance(node, tree.Unreadable) for node in task.nodes[:2]):
+        attempts = 1  # no answer gives it a value
     queue: list[tuple[float, int, dict[Hashable, Hashable], bool]] = [(0, next(order), {}, True)]
     tried: set[frozenset[tuple[Hashable, Hashable]]] = set()
     found: set[tuple[Term, tuple[Term, ...]]] = set()
     first: Reading | None = None
+    made: list[Reading | Failure] = []
     while queue and attempts:
         cost, _, decided, trusted = heapq.heappop(queue)
         if first is not None and cost > first.cost + _FURTHER:
             return
         attempts -= 1
-        outcome = attempt(context, task, decided)
+        if alike := next((earlier for earlier in made if _answers_alike(earlier, decided)), None):
+            outcome = replace(alike, decided=decided)
+        else:
+            made.append(outcome := attempt(context, task, decided))
         if isinstance(outcome, Reading):
             if (outcome.term, outcome.given) in found:
                 continue
@@ -278,6 +305,12 @@ def readings(context: Context, task: Task, attempts: int = limits.READING_ATTEMP
                     heapq.heappush(
                         queue, (cost + option.cost, next(order), further, trusted and _holds_up(option, misfit))
                     )
+
+
+def _answers_alike(earlier: Reading | Failure, decided: Mapping[Hashable, Hashable]) -> bool:
+    """Whether the answers differ only on questions that an earlier attempt never came to, and so lead to the same."""
+    differing = {question for question, _ in decided.items() ^ earlier.decided.items()}
+    return differing.isdisjoint(earlier.scope.choices.taken)
 
 
 def _holds_up(option: Option[Hashable], after_misfit: bool) -> bool:

@@ -1,7 +1,6 @@
 """Taking syntax trees apart and putting them together, and substitution of indices."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from operator import is_
 from typing import Any
@@ -76,21 +75,27 @@ def halves(exponent: Node) -> int:
     return int(isinstance(exponent, Number) and exponent.text == "0.5")
 
 
-def _changed(value: Any, change: Callable[[Node], Node]) -> Any:
-    if isinstance(value, Node):
-        return change(value)
-    if not isinstance(value, tuple):
-        return value
-    items = tuple([_changed(item, change) for item in value])
-    return value if all(map(is_, items, value)) else items
+def _changed(row: tuple[Any, ...], change: Callable[[Node], Node]) -> tuple[Any, ...]:
+    if not row or type(row[0]) is str:
+        return row
+    items = tuple([_changed(item, change) if type(item) is tuple else change(item) for item in row])
+    return row if all(map(is_, items, row)) else items
 
 
 def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
     """The node with `change` applied to each of its children: the same object, with its caches, if none changes."""
     if not children(node):
         return node
-    slots = {slot: new for slot, old in vars(node).items() if (new := _changed(old, change)) is not old}
-    return replace(node, **slots) if slots else node
+    slots: dict[str, Any] = {}
+    for slot, old in vars(node).items():
+        new = change(old) if isinstance(old, Node) else _changed(old, change) if type(old) is tuple else old
+        if new is not old:
+            slots[slot] = new
+    if not slots:
+        return node
+    twin = object.__new__(type(node))  # as `replace` would make it, in a third of the time
+    vars(twin).update(vars(node), **slots)
+    return twin
 
 
 def replaced(node: Node, table: Mapping[Node, Node]) -> Node:
