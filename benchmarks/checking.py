@@ -155,7 +155,8 @@ def watch() -> Iterator[Row]:
                 notices = [(process.stderr.readline(), clocks())]
                 while not notices[-1][0].startswith("watching"):
                     notices.append((process.stderr.readline() or sys.exit("--watch ended"), clocks()))
-                ends = notices[0], next(each for each in notices if not each[0].startswith("seeking")), notices[-1]
+                verdict = next(each for each in notices if each[0].startswith(("rechecking", "watching")))
+                ends = notices[0], verdict, notices[-1]
                 return [now - then for _, end in ends for now, then in zip(end, start, strict=True)]
 
             process.stderr.readline()
@@ -169,7 +170,7 @@ def watch() -> Iterator[Row]:
             f"median {statistics.median(each):.2f} s, longest {max(each):.2f} s" for each in zip(*found, strict=True)
         ]
         for at, what in enumerate(["the first answer", "the verdict and fix", "the whole report"]):
-            yield f"--watch, {kind}: {what}", f"{told[2 * at]} (processor time: {told[2 * at + 1]})", "0.5 s" * (not at)
+            yield f"--watch, {kind}: {what}", f"{told[2 * at]} (processor time: {told[2 * at + 1]})", "0.5 s" * (at < 2)
 
 
 def scaling() -> Iterator[Row]:

@@ -46,10 +46,11 @@ class Author:
 
     def save(self, text):
         """Gives the verdicts of the early answer."""
-        answers = []
-        results = told(recheck(read_text(text, self.kind), self.memory, answers.append, lambda: None))
+        answers, self.looks = [], []
+        document = read_text(text, self.kind)
+        results = told(recheck(document, self.memory, answers.append, lambda: None, self.looks.append))
         assert results == told(check_document(read_text(text, self.kind))), text
-        *self.first_looks, early = answers or [[]]
+        [early] = answers or [[]]
         assert all(each in results for each in told(early))
         return [result.outcome.verdict for result in early]
 
@@ -179,10 +180,8 @@ def test_a_value_is_carried_to_other_lines_and_counts():
         Move(old.marks, new.marks).carried(Span(3, 4))
 
 
-def test_a_slip_is_called_suspect_before_its_repair_is_sought():
-    author = Author(NOTES)
-    assert author.save(NOTES.replace("x^2 + 2x + 1$$", "(x + 1)^2 = x^2 + 3x + 1$$")) == ["proved", "refuted"]
-    [(passed, suspect)] = author.first_looks
-    assert (passed.outcome.verdict, suspect.outcome.code, suspect.fix) == ("proved", "suspect", None)
-    author.save(NOTES.replace("2x + 1", "1 + 2x"))
-    assert author.first_looks == []
+def test_only_an_edited_link_gets_a_first_look():
+    author, text = Author(NOTES), NOTES.replace("x^2 + 2x + 1$$", "(x + 1)^2 = x^2 + 3x + 1$$")
+    assert author.looks == []
+    assert author.save(text) == ["proved", "refuted"]
+    assert {text[slice(*look.place.span)] for look in author.looks if not look.holds} == {"= x^2 + 3x + 1"}

@@ -5,6 +5,7 @@ import pytest
 from verify.reading.document import Formula
 from verify.reading.files import read_text, tokenize
 from verify.reading.syntax import parse
+from verify.reading.syntax.tree import walk
 from verify.repair import COMMON, repair
 from verify.repair.slips import SLIPS
 
@@ -180,3 +181,21 @@ def test_any_formula_can_be_searched():
         for link in parse(formula).links:
             repair(link, formula, tried.append, budget=20)
     assert len(tried) > 500
+
+
+def test_past_the_commonest_only_edits_that_move_a_stray_name_are_read():
+    formula, link = last_link(r"$$a (b + c)^2 = k a b^2 + 2 a b c + a c^2$$")
+
+    def asked(**options):
+        links = []
+        repair(link, formula, links.append, **options)
+        return links
+
+    def count(each):
+        return sum(getattr(part, "text", "") == "k" for side in (each.left, each.right) for part in walk(side))
+
+    everything, few = asked(), asked(stray="k")
+    assert few[:10] == everything[:10]
+    assert few[10:] == [each for each in everything[10:] if count(each) != 1][: len(few) - 10]
+    assert only_link("a (b + c)^2 = a b^2 + 2 a b c + a c^2") in few
+    assert len(few) < len(everything) / 3

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from flint import ctx
 
-from derivations.terms import Claim, Term
+from derivations.terms import Claim, Term, all_of
 from verify.checking.drawing import Point, Recipe, Sampler, Style, recipe, sampler_for
 from verify.checking.evaluator import LimitExceeded, Truth, Undefined, Value
 from verify.checking.evaluator.limits import Budget
@@ -140,3 +141,16 @@ def run_trials(claim: Claim, examples: int) -> list[Trial]:
         if trial.witness:
             break
     return trials
+
+
+def evades(mended: Claim, failed: Term, draws: int) -> bool:
+    """Whether a claim has no value at any drawn point where the statement that it replaces is false."""
+    sampler, undefined = sampler_for(Claim(all_of(mended.statement, failed), mended.given)), False
+    before, after = sampler.resolved(failed), sampler.resolved(mended.statement)
+    with suppress(LimitExceeded):
+        for turn in map(recipe, range(draws)):
+            if sampler.draw(turn)[0] and _evaluated(before, sampler, turn)[0] is Truth.FALSE:
+                if not isinstance(_evaluated(after, sampler, turn)[0], Undefined):
+                    return False
+                undefined = True
+    return undefined

@@ -9,11 +9,13 @@ from derivations.terms import RELATIONS, Claim, Term
 from derivations.terms.laws import MOVING_LAW, moves_the_law
 from verify.checking.counterexamples import describe
 from verify.checking.drawing import Point
+from verify.checking.drawing.equations import POLYNOMIAL_DEGREE
 from verify.checking.evaluator import Truth, Undefined
+from verify.checking.evaluator.degree import degree
 from verify.checking.evaluator.limits import Budget
 from verify.checking.second_look import second_look
 from verify.checking.shrinking import shrink
-from verify.checking.trials import Trial, Witness, run_trials, truth_at
+from verify.checking.trials import Trial, Witness, evades, run_trials, truth_at
 from verify.results import InternalError, Outcome, Verdict
 
 EXAMPLES = 50  # sought by default
@@ -131,6 +133,7 @@ def _check(claim: Claim, proof: Callable[[], kernel.Theorem] | None, examples: i
 
 
 _TOO_DEEP = Outcome("", Verdict.SKIPPED, "past the limit on the nesting of a formula", "limit")
+_FAILS = Outcome("", Verdict.REFUTED, "the statement can fail", "counterexample")
 
 
 @lru_cache(maxsize=1 << 11)
@@ -149,9 +152,34 @@ def check(
         return _TOO_DEEP
 
 
+def withstands(claim: Claim, failed: Term | None = None) -> bool:
+    """Whether all the testing that `check` does finds nothing against a claim. A repair must pass this.
+
+    It may not hold merely by having no value where the `failed` statement, which it replaces, is false.
+    Where the roots of a hypothesis cannot all be drawn, examples are not enough, and it takes a proof.
+    """
+    try:
+        if failed is not None and evades(claim, failed, EXAMPLES):
+            return False
+        trials = run_trials(claim, EXAMPLES)
+        if any(trial.witness or trial.doubts or second_look(trial.claim) for trial in trials):
+            return False
+        return not any(map(_hides_roots, claim.given)) or isinstance(_prove(claim, None), kernel.Proof)
+    except RecursionError:
+        return False
+
+
+def _hides_roots(hypothesis: Term) -> bool:
+    """Whether it is an equation between numbers that is a polynomial in none of them."""
+    unknowns = [part for part in hypothesis.free if part.op == "symbol"]
+    if hypothesis.op != "eq" or not unknowns or not all(unknown.is_scalar for unknown in unknowns):
+        return False
+    return all(max(degree(side, unknown) for side in hypothesis.args) > POLYNOMIAL_DEGREE for unknown in unknowns)
+
+
 @lru_cache(maxsize=1 << 12)
 def probe(claim: Claim, examples: int = _PROBE) -> Outcome:
-    """A quick test for choosing among readings and repairs, with no proof and no shrinking.
+    """A quick test for choosing among readings and repairs, with no proof and no counterexample.
 
     Its `refuted` is certain. Its `tested` rests on fewer examples than that verdict needs, and is not for reporting.
     """
@@ -159,8 +187,6 @@ def probe(claim: Claim, examples: int = _PROBE) -> Outcome:
         return blank(claim, Verdict.SKIPPED, MOVING_LAW, "undefined")
     try:
         trials = run_trials(claim, examples)
-        if witness := trials[-1].witness:
-            return _refuted(claim, witness, trials[-1].examples + 1)
-        return _unproved(claim, trials, min(examples, _AGREEMENT))
+        return _FAILS if trials[-1].witness else _unproved(claim, trials, min(examples, _AGREEMENT))
     except RecursionError:
         return _TOO_DEEP

@@ -2,13 +2,17 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Event, Thread
 from typing import NamedTuple
 
 import watchfiles
 
+from verify.checking.document.haste import FirstLook
 from verify.checking.document.resuming import Memory, recheck
 from verify.cli.discovery import Job
 from verify.cli.errors import UsageError
@@ -17,18 +21,48 @@ from verify.cli.session import Session
 from verify.reading.document import Document, UnreadableError
 from verify.reading.files import SUFFIXES
 from verify.reporting.output import OutputError
-from verify.reporting.run import Checked, Status
-from verify.results import SUSPECT, Result
+from verify.reporting.run import Checked, Status, locate
+from verify.results import Result
 
 Stamp = tuple[int, int, int, int] | None
 
 _MOST_MEMORIES = 8  # documents whose traces are kept, the last to be checked
-_SETTLE_MS = 25  # an editor's save is several events
+_SETTLE_MS = 10  # an editor's save is several events
+_PATIENCE = 0.3  # seconds without a verdict, after which the first looks are shown
+_LOOKS = {
+    True: (("likely  ", "green"), "it holds on the first examples"),
+    False: (("suspect ", "red"), "it fails as read"),
+}
 _POLL_MS = 200  # included files may lie outside the watched folders
 
 
 class _Overtaken(BaseException):
     """The file was saved again while it was being checked. Like Ctrl-C, this is no failure of the check."""
+
+
+class _Interim:
+    """Shows first looks if the verdict keeps the author waiting. It is a thread, since a search can take seconds."""
+
+    def __init__(self, show: Callable[[FirstLook], None]) -> None:
+        self._show, self._over = show, Event()
+        self.looks: SimpleQueue[FirstLook | None] = SimpleQueue()
+        self._thread = Thread(target=self._wait, daemon=True)
+        self._thread.start()
+
+    def _wait(self) -> None:
+        if self._over.wait(_PATIENCE):
+            return
+        shown = set()
+        with suppress(OSError):  # the report will meet the closed pipe too
+            for look in iter(self.looks.get, None):
+                if look not in shown:
+                    shown.add(look)
+                    self._show(look)
+
+    def close(self) -> None:
+        self._over.set()
+        self.looks.put(None)
+        self._thread.join()
 
 
 class _Known(NamedTuple):
@@ -124,24 +158,32 @@ class _Watcher:
                 raise _Overtaken
 
         def answer(results: list[Result]) -> None:
+            interim.close()
             pause()
             self._answer(job, results)
 
         def check(document: Document) -> list[Result]:
             memory = self.memories.pop(job.path, None) or Memory()
             self.memories = dict([*self.memories.items(), (job.path, memory)][-_MOST_MEMORIES:])
-            return recheck(document, memory, answer, pause)
+            return recheck(document, memory, answer, pause, interim.looks.put)
 
-        part = check_file(job, check)
+        with closing(_Interim(partial(self._foretell, job))) as interim:
+            part = check_file(job, check)
         return _Known(job, _stamps(part.includes) | stamps, part)
 
     def _answer(self, job: Job, results: list[Result]) -> None:
         """Formats for programs get whole reports only."""
         shown = tuple(result for result in results if belongs(result, job))
         if shown and self.session.is_text:
-            waits = any(result.outcome.code == SUSPECT for result in shown)
             self.session.terminal.edited(Checked(job.path, shown, strict=job.strict))
-            self.session.terminal.line(("seeking repairs..." if waits else "rechecking the rest...", "dim"), error=True)
+            self.session.terminal.line(("rechecking the rest...", "dim"), error=True)
+
+    def _foretell(self, job: Job, look: FirstLook) -> None:
+        path = look.place.source.path
+        if self.session.is_text and (path == job.path or not job.settings.excludes(path)):
+            label, words = _LOOKS[look.holds]
+            place = str(locate(look.place)), "bold"
+            self.session.terminal.line(label, place, f": {words}; the verdict follows", error=True)
 
 
 def watch(session: Session) -> int:

@@ -71,6 +71,7 @@ def repair(
     nearby: Sequence[Node] = (),
     lost: Sequence[Piece] = (),
     wanted: Collection[Node] = (),
+    stray: str = "",
     focus: Span | None = None,
     budget: int = REPAIR_CANDIDATES,
 ) -> Repair | None:
@@ -78,8 +79,9 @@ def repair(
 
     `symbols` are the names in scope, likeliest first, and `nearby` the expressions that the link rests on. The right
     side may lack one of the `lost` terms, and does lack the `wanted` names. Only `sides` are edited, the first by
-    preference, only where they touch the `focus`, and only for slips with one of the `codes`. No edit makes the two
-    sides the same, and `holds` is asked about no link twice.
+    preference, only where they touch the `focus`, and only for slips with one of the `codes`. Past the commonest, an
+    edit must take out or bring in the `stray` letter. No edit makes the two sides the same, and `holds` is asked about
+    no link twice.
     """
     written = Written(formula)
     places = [at for at, other in enumerate(written.parsed.links) if other.relation.span == link.relation.span]
@@ -90,7 +92,7 @@ def repair(
     ranked = _echoes_first(written, _focused(_slips(written, own, symbols, sides, slips), focus), nearby, wanted)
     added = _lost_terms(written, own, lost if codes is None or "missing-term" in codes else ())
     proposals = chain(_relations(own), islice(ranked, _COMMONEST + _ECHOES), added, ranked)
-    for proposal, edited in islice(_candidates(written, places[0], proposals), budget):
+    for proposal, edited in filter(None, islice(_candidates(written, places[0], proposals, stray), budget)):
         # A side that stands in another formula is the caller's to keep.
         left = link.left if edited.left == own.left else edited.left
         right = link.right if edited.right == own.right else edited.right
@@ -101,21 +103,33 @@ def repair(
     return None
 
 
-def _candidates(written: Written, place: int, proposals: Iterable[_Proposal]) -> Iterator[tuple[_Proposal, Link]]:
-    """Each proposal with the link that it makes. Only the edited side is parsed again, where it can stand alone."""
+def _candidates(
+    written: Written, place: int, proposals: Iterable[_Proposal], stray: str
+) -> Iterator[tuple[_Proposal, Link] | None]:
+    """Each proposal with the link that it makes, or None for one that is turned down unread.
+
+    Only the edited side is parsed again, where it can stand alone.
+    """
     link = written.parsed.links[place]
     stretches = {"left": written.stretch(link.left), "right": written.stretch(link.right), None: None}
-    seen, work = {link}, 0
+    seen, spelt, work = {link}, set[tuple[str, ...]](), 0
+    strays = sum(token.text == stray for token in written.tokens)
     for proposal in proposals:
         stretch = stretches[proposal.side]
         if (work := work + len(stretch or written.tokens)) > REPAIR_TOKENS:
             return
         if not proposal.changes or _overlap(proposal.changes):
             continue
+        tokens = written.changed(proposal.changes)
+        if (spelling := tuple([token.text for token in tokens])) in spelt:
+            continue
+        spelt.add(spelling)
+        if strays and len(spelt) > _COMMONEST and spelling.count(stray) == strays:
+            yield None
+            continue
         if stretch is None:
             edited = _in_place(written, place, proposal.changes)
         else:
-            tokens = written.changed(proposal.changes)
             read = written.read(tokens[stretch.start : stretch.stop + len(tokens) - len(written.tokens)]).statements
             if len(read) != 1:
                 continue

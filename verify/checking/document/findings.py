@@ -197,7 +197,12 @@ def under(context: Context, step: Step, premises: Premises, answers: Answers) ->
     found = attempt(context, task_for(context, step, premises), answers)
     if isinstance(found, Failure):
         return Finding(premises, obstacle=found) if isinstance(found.error, MisfitError) else None
-    return Finding(premises, failed=found) if _tested(found)[1].verdict is Verdict.REFUTED else None
+    return failing(found, premises)
+
+
+def failing(reading: Reading, premises: Premises) -> Finding | None:
+    """None if its counterexamples are too rare for a quick test."""
+    return Finding(premises, failed=reading) if _tested(reading)[1].verdict is Verdict.REFUTED else None
 
 
 def answers_for(context: Context, step: Step, premises: Premises) -> Answers | None:
@@ -215,7 +220,7 @@ def plainly_fails(reading: Reading, step: Step) -> bool:
         term = edited(reading, lambda scope: statement(scope, step.comparison))
     except (ReadingError, ShapeError):
         return True
-    return term is not None and probe(Claim(term, reading.given), 2).verdict is Verdict.REFUTED
+    return term is not None and probe(Claim(term, reading.given)).verdict is Verdict.REFUTED
 
 
 def holding(context: Context, step: Step, premises: Premises, decided: Answers) -> Reading | None:
@@ -267,7 +272,16 @@ def premises_for(context: Context, step: Step, opaque: frozenset[Ident] = frozen
     if fixed or solved:
         options.insert(0 if not step.implied and not slopes else 1, Premises(fixed, solved, opaque))
     options += [Premises((*fixed, *each), True) for each in sets[:2] if solved]
-    return iter(options[: limits.PREMISE_SETS])
+    distinct: dict[Hashable, Premises] = {}
+    for option in options[: limits.PREMISE_SETS]:
+        distinct.setdefault(_gist(option), option)
+    return iter(distinct.values())
+
+
+def _gist(premises: Premises) -> Hashable:
+    """What they say, wherever they were stated."""
+    said = ((e.left, e.right, e.constraint, e.variables, e.particular) for e in premises.equations)
+    return *said, premises.substituting, premises.opaque
 
 
 def _stationary(context: Context, step: Step) -> Iterator[tuple[Equation, ...]]:

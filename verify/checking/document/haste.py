@@ -1,36 +1,36 @@
-"""A first look at a formula that has just been edited, which leaves out the search for repairs."""
+"""What is known of a link before its verdict, for an author who waits under `--watch`. It changes no result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from verify.checking.document.steps import Step
-from verify.results import SUSPECT, Result, Verdict
-
-_put_off: ContextVar[list[Step] | None] = ContextVar("put_off", default=None)
+from verify.results import Place
 
 
-def puts_off(step: Step) -> bool:
-    """Whether the search for a repair of this link is to be left for later."""
-    if (steps := _put_off.get()) is not None:
-        steps.append(step)
-    return steps is not None
+class FirstLook(NamedTuple):
+    place: Place
+    holds: bool
+
+
+_listener: ContextVar[Callable[[FirstLook], None]] = ContextVar("listener", default=lambda _: None)
+
+
+def first_look(step: Step, *, holds: bool) -> None:
+    """Say how a link has fared so far, ahead of the search for its proof or its repair."""
+    _listener.get()(FirstLook(Place(step.formula.source, step.link.span, step.formula.display), holds))
 
 
 @contextmanager
-def hurrying() -> Iterator[list[Step]]:
-    """Gives the links whose search is put off within the block."""
-    steps: list[Step] = []
-    token = _put_off.set(steps)
+def looking(listener: Callable[[FirstLook], None]) -> Iterator[None]:
+    token = _listener.set(listener)
     try:
-        yield steps
+        yield
     finally:
-        _put_off.reset(token)
+        _listener.reset(token)
 
 
-def first_look(results: list[Result], put_off: list[Step]) -> list[Result]:
-    """The links that pass, and those that fail as read. A repair may decide whether these are mistakes."""
-    suspects = {step.link.span: step.skipped("it fails as read; looking for the slip", SUSPECT) for step in put_off}
-    shown = (suspects.get(result.place.span, result) for result in results if result.place)
-    passes = (Verdict.PROVED, Verdict.TESTED)
-    return [result for result in shown if result.outcome.code == SUSPECT or result.outcome.verdict in passes]
+def puts_off(step: Step) -> bool:
+    first_look(step, holds=False)
+    return False

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from verify.checking.document.carrying import Carrier, Mark, Move, Outline, Tick, UnportableError
-from verify.checking.document.haste import first_look, hurrying
+from verify.checking.document.haste import FirstLook, looking
 from verify.checking.document.observing import Cell, Observer, Write, look, write
 from verify.checking.document.walking import Walk, context_for
 from verify.reading.context.state import FRESH
@@ -68,6 +68,7 @@ class _Edit:
     """The formulas that say something new. They are answered together, as soon as the last has been judged."""
 
     answer: Callable[[list[Result]], None] = lambda _: None
+    foretell: Callable[[FirstLook], None] = lambda _: None
     results: dict[int, list[Result]] = field(default_factory=dict)  # by the identity of each, in their order
     done: int = 0
 
@@ -89,8 +90,11 @@ class _Rewalk(Walk):
 
     def perform(self, work: Callable[..., Returned], *inputs: Any) -> Returned:
         self.pause()
-        returned = self._recalled(work, inputs)
-        if self.edit.holds(inputs[0]) and isinstance(returned, list):
+        if not self.edit.holds(inputs[0]):
+            return self._recalled(work, inputs)
+        with looking(self.edit.foretell):
+            returned = self._recalled(work, inputs)
+        if isinstance(returned, list):
             self.edit.judged(inputs[0].formula, returned)
         return returned
 
@@ -105,9 +109,7 @@ class _Rewalk(Walk):
                 if (marks := self._fitting(trace, state, outline.marks)) is not None:
                     break
             else:
-                trace = self._in_haste(work, inputs, state, outline.marks) or self._traced(
-                    work, inputs, state, outline.marks
-                )
+                trace = self._traced(work, inputs, state, outline.marks)
                 traces.sort(key=lambda other: -other.used)
                 traces[:], marks = [trace, *traces[: _ALTERNATIVES - 1]], trace.marks
         except UnportableError:
@@ -128,27 +130,13 @@ class _Rewalk(Walk):
         marks = given + outline.marks
         return marks if self._pattern(marks) == trace.pattern else None
 
-    def _in_haste(
-        self, work: Callable[..., Any], inputs: Any, state: dict[str, Any], given: list[Mark]
-    ) -> _Trace | None:
-        """An edited formula gets a first look. That is its trace, unless a search was put off."""
-        if not self.edit.holds(inputs[0]):
-            return None
-        with hurrying() as put_off:
-            trace = self._traced(work, inputs, state, given)
-        if not put_off:
-            return trace
-        self.memory.worked -= 1
-        self.edit.answer(first_look(trace.returned, put_off))
-        return None
-
     def _traced(self, work: Callable[..., Any], inputs: Any, state: dict[str, Any], given: list[Mark]) -> _Trace:
         observer, outline = Observer(state), Outline()
         try:
             returned = work(observer.view["context"], observer.view["chains"], *inputs)
         except Exception as error:  # it may be a stand-in's failing, so the real context has the last word
             raise UnportableError from error
-        if isinstance(returned, list) and any(result.outcome.code == "reader-fault" for result in returned):
+        if isinstance(returned, list) and any(result.is_fault for result in returned):
             raise UnportableError
         written = [(cell, Carrier().carried(value)) for cell, value in observer.view.writes()]  # this too may read
         reads = [(cell, whole, _seen(outline, state, cell, whole)) for cell, whole in observer.reads.items()]
@@ -181,10 +169,14 @@ def _seen(outline: Outline, state: dict[str, Any], cell: Cell, whole: bool) -> o
 
 
 def recheck(
-    document: Document, memory: Memory, answer: Callable[[list[Result]], None], pause: Callable[[], None]
+    document: Document,
+    memory: Memory,
+    answer: Callable[[list[Result]], None],
+    pause: Callable[[], None],
+    foretell: Callable[[FirstLook], None] = lambda _: None,
 ) -> list[Result]:
     """The results of `check_document`. `answer` is given those of the edit as soon as they are known,
-    and before that a first look, if they must wait for the search for a repair.
+    and `foretell` before that a first look at each of its links.
 
     `pause` is called between pieces of work, and may raise to abandon the check; what was done by then is kept.
     """
@@ -200,7 +192,7 @@ def recheck(
         part for content in (memory.contents or [])[edited.start : edited.stop - len(found) or None] for part in content
     }
     formulas = (parsed.formula for at in edited for parsed in getattr(found[at], "formulas", ()))
-    walk.edit = _Edit(answer, {id(formula): [] for formula in formulas if formula.content not in old})
+    walk.edit = _Edit(answer, foretell, {id(formula): [] for formula in formulas if formula.content not in old})
     walk.take(found[: edited.start])
     results = walk.take(found[edited.start : edited.stop])
     if edited and not walk.edit.results:  # only words or directives have changed
