@@ -276,3 +276,10 @@ def test_no_multiplier_squares_a_root_that_may_not_be_real(goal, premise, multip
 @pytest.mark.parametrize("possible", [noisy > 0, eq(noisy, 0)], ids=str)
 def test_what_is_not_sure_may_still_happen(possible):
     assert prove(Claim(t.negation(possible), [t.expect(noisy) < 0])) is None
+
+
+def test_two_indices_that_differ_only_in_the_name_of_a_limit_are_two():
+    twin = t.index("j", 1, t.named("N", n))
+    assert prove(Claim(v[j] >= 0, [v[twin] >= 0])) is None
+    assert prove(Claim(eq(t.summation(j, v[twin]), t.summation(j, v[j])))) is None
+    assert t.same(t.summation(twin, v[twin]), t.summation(j, v[j]))
