@@ -9,7 +9,6 @@ from verify.reading.document import Source, Span
 
 # An exact number as text ("-3/2"), or the rows of a matrix of them.
 Shown = str | list[list[str]]
-SUSPECT = "suspect"  # the code of a link that fails as read, and whose verdict is yet to come
 FAULT = "reader-fault"  # the code of a link that was skipped because our own code failed on it
 
 

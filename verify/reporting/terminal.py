@@ -12,7 +12,7 @@ from verify.reporting import wording
 from verify.reporting.escaping import printable
 from verify.reporting.excerpt import excerpt
 from verify.reporting.run import Checked, Run, locate, tally
-from verify.results import SUSPECT, Result, Verdict
+from verify.results import Result, Verdict
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -115,9 +115,7 @@ class Terminal:
         """The results of edited lines, ahead of the report: each has a line at least, and there is no tally."""
         self.line((f"the edited lines of {part.path}:", "bold"))
         for result in part.results:
-            if result.outcome.code == SUSPECT and result.place:
-                self.line((f"{SUSPECT:<8}", "red"), (str(locate(result.place)), "bold"), ": ", result.outcome.reason)
-            elif part.fails(result) or self.verbose:
+            if part.fails(result) or self.verbose:
                 self._diagnostic(result, part.fails(result))
             else:
                 self._entry(result)
