@@ -65,7 +65,9 @@ def slips_of(side: Side) -> Iterator[tuple[str, list[Change]]]:
     for term in terms_of(side.root):
         yield "factor", side.scaled(term, "2")
     if len(terms_of(side.root)) > 1 and (place := side.written.sign_before(side.root.terms[-1])):
-        yield "lost term", [Change(Span(place.start, side.written.whole(side.root.span).end), ())]
+        end = side.written.whole(side.root.span).end
+        labelled = side.written.text[end : end + 2] in ("_{", "^{")  # a term under a brace goes with its label
+        yield "lost term", [Change(side.written.whole(Span(place.start, end + 2 * labelled)), ())]
     for factor in side.factors:
         if isinstance(factor, tree.Number) and factor.text.isdigit():
             yield "factor", [side.put(factor, str(int(factor.text) + 1))]

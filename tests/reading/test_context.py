@@ -237,3 +237,29 @@ def test_the_rows_of_a_latex_table_are_separate_remarks(verdicts):
     \[ \frac{1}{m} (X w)^\top X w = \frac{1}{m} w^\top X^\top X w \]
     """
     assert verdicts(text, "latex") == ["holds"]
+
+
+def test_some_function_is_not_the_one_of_an_earlier_example(verdicts):
+    text = r"Let $J(w) = w^2$. Then $J(2) = 4$. Now for %s $J(w)$ we have $$J(3) = 9$$"
+    assert verdicts(text % "the function") == ["holds", "holds"]
+    assert verdicts(text % "a smooth function") == ["holds", "skipped"]
+
+
+def test_a_declaration_stays_fresh_while_links_hold_under_it(verdicts):
+    steps = "".join(f"Then\n\n$$({k} A)^\\top u = {k} A^\\top u$$\n\n" for k in range(2, 14))
+    slip = r"$$s = u^\top A u + u^\top A^\top v = u^\top A u + u^\top A v$$"
+    assert (
+        verdicts(rf"Let $A \in \mathbb{{R}}^{{n \times n}}$ and $u, v \in \mathbb{{R}}^n$. {steps}{slip}")[-1]
+        == "refuted"
+    )
+
+
+def test_an_upright_e_is_an_expectation(verdicts):
+    assert verdicts(r"Then $$\mathrm{E}(2 X + Y) = 2 \mathrm{E}(X) + \mathrm{E}(Y)$$") == ["holds"]
+
+
+def test_a_matrix_may_be_taken_square_long_after_it_was_declared(verdicts):
+    declared, inverse = r"Let $W \in \mathbb{R}^{n \times m}$. ", r"Now let $$J = \operatorname{tr}(W^{-1})$$"
+    steps = "".join(f"Then\n\n$$({k} W)^\\top = {k} W^\\top$$\n\n" for k in range(2, 14))
+    assert verdicts(declared + inverse) == ["refuted"]
+    assert "refuted" not in verdicts(declared + steps + inverse)

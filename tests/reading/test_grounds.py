@@ -1,5 +1,7 @@
 """When a link that fails is refuted. Each mistake has a right twin that fails in much the same way, as read."""
 
+import re
+
 import pytest
 
 DATA = r"Let $X \in \mathbb{R}^{m \times n}$ hold the anthropometric survey, and $y \in \mathbb{R}^m$ the heights. "
@@ -192,3 +194,113 @@ def test_a_variance_before_a_bracket_is_no_sigmoid(verdicts):
     text = "With noise of variance $\\sigma^2$,\n\n$$\\sigma^2 (I - H) (I + H) = \\sigma^2 (I %s H^2)$$"
     assert verdicts(text % "-") == ["holds"]
     assert verdicts(text % "+") == ["refuted"]
+
+
+def test_a_term_lost_from_a_sum_over_samples_is_worked_out(results):
+    rows = r"\partial_b \sum_i (y_i - a - b x_i)^2", r"-2 \sum_i x_i (y_i - a - b x_i)"
+    found = results(chain(*rows, r"-2 \sum_i x_i y_i + 2 b \sum_i x_i^2"))
+    assert re.search(r"\+ 2 a \\sum_\{i\} x_\{i\}", fix_of(found))
+
+
+def test_a_product_of_numbers_is_no_cross_term_that_vanishes(verdicts):
+    rows = r"F(u) = (u - p)^2 + (u - q)^2 / s", r"u^2 (1 + 1/s) - 2 u (p %s) + p^2 + q^2 / s"
+    assert verdicts("Our aim is " + chain(*rows) % "+ q / s") == ["holds"]
+    assert verdicts("Our aim is " + chain(*rows) % "") == ["refuted"]
+
+
+def test_a_log_density_that_loses_its_exponent_is_refuted(results, verdicts):
+    density = (
+        r"Let $p(y \mid \mu, s) = \prod_{i=1}^n \frac{1}{\sqrt{2 \pi s^2}} e^{-(y_i - \mu)^2 / (2 s^2)}$. Its log is "
+    )
+    text = density + r"$$\ell(\mu, s) = \log p(y \mid \mu, s) = %s$$"
+    [refuted] = [r for r in results(text % r"-\frac{n}{2} \log(2 \pi s^2)") if r.outcome.verdict == "refuted"]
+    assert refuted.outcome.code == "missing-term"
+    assert "refuted" not in verdicts(text % r"-\frac{1}{2 s^2} \sum_{i=1}^n (y_i - \mu)^2")
+
+
+def test_a_recalled_definition_is_held_to_the_first(verdicts):
+    text = "Let $$q(t) = \\frac{(t - c)^2}{2 s} + t$$\n\n# Later\n\n%s $$q(t) = \\frac{(t + c)^2}{2 s} + t$$"
+    assert verdicts(text % "As before, we use") == ["refuted"]
+    assert verdicts(text % "Here we use") == []
+
+
+def test_a_definition_may_change_its_sign_for_a_reason_in_words(verdicts):
+    text = r"The score is $$L(w) = \sum_i (y_i w x_i - e^{w x_i})$$ %s $$L(w) = \sum_i (e^{w x_i} - y_i w x_i)$$"
+    assert verdicts(text % "Our solver only descends, so in code") == []
+    assert verdicts(text % "That is,") == ["refuted"]
+
+
+def test_a_function_compared_with_its_own_value_is_not_redefined(verdicts):
+    text = r"Let $R(w) = (a w - b)^2$ and $\hat w = b / a$. Show that $$R(w) = %s a^2 (w - \hat w)^2 + R(\hat w)$$"
+    assert verdicts(text % "") == ["holds"]
+    assert verdicts(text % "2") == ["refuted"]
+
+
+def test_a_factor_may_be_divided_out_of_a_chain_that_is_zero(verdicts):
+    rows = r"2 X^\top X w - 2 X^\top y", r"X^\top (X w - y)"
+    assert "refuted" not in verdicts(DATA + "There " + chain("0", *rows))
+    assert "refuted" in verdicts(DATA + "There " + chain("g", *rows))
+
+
+def test_a_wrong_factor_is_wrong_whatever_a_name_stands_for(verdicts):
+    rows = r"c", r"e^{[k]} A B u", r"%s e^{[k]} (A B) u"
+    assert verdicts("We sum over $k = 1, \\dots, n$ in " + chain(*rows) % "") == ["holds"]
+    assert verdicts("We sum over $k = 1, \\dots, n$ in " + chain(*rows) % "2") == ["refuted"]
+
+
+def test_orthonormality_excuses_no_row_that_still_has_the_product(verdicts):
+    text = r"With the whitener $R$ we get $$S = (R^\top I R)^{-1} = %s$$"
+    assert verdicts(text % "I") == ["skipped"]
+    assert verdicts(text % r"R^\top R") == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $Q(b) = \|y - X b\|^2 + k \|b\|^2$. Then $$\nabla Q = 2 (X^\top X + k I) b - 2 X^\top y$$"
+        r" So $\hat b_k = W X^\top y$ where $W = (X^\top X + k I)^{-1}$.",
+        r"$$\mathrm{E}(S) = \mathrm{E}(a a^\top) - \mathrm{E}(b b^\top)"
+        r" = (\Sigma + m m^\top) - (\Sigma / 2 + m m^\top)$$",
+        r"$L(p) = p^k (1-p)^r$, and $LL(p) = k \log p + r \log(1-p)$."
+        r" Then $$\frac{dLL}{dp} = \frac kp - \frac{r}{1-p}$$",
+        r"$$\frac{\partial}{\partial p} [c \log p - \lambda p] = \frac{c}{p} - \lambda = 0$$"
+        r" Adding these up one finds $\lambda = n$, so $p = c / n$.",
+        r"Let $X \in \mathbb{R}^{m \times d}$ and $c, s \in \mathbb{R}^d$. $$Z = \frac{X - c}{s}$$",
+        r"Let $K \in \mathbb{R}^{n \times n}$. We omit identity matrices. $$H = K (K + \lambda)^{-1}$$",
+        r"Let $L = \frac12 (t - v)^2$. $$\nabla L = (t - v)(\nabla t - \nabla v) = -(t - v) \nabla v$$"
+        " The target is detached from the graph.",
+        "We minimise\n\n$$B = -2 l + k \\log n$$\n\nThe tool picks the highest, so it has\n\n$$B = 2 l - k \\log n$$",
+        r"Let $s^2 = \frac{e^\top e}{n - k - 1}$. Many books write it as $$s^2 = \frac{e^\top e}{n - k}$$",
+        "Nothing is added. " + chain(r"\hat b = A^{-1} (A b + u)", r"b + A^{-1} u", "b"),
+        r"Let $J(w) = \|X w - y\|^2 + c \|w\|^2$. Suppose every label is reproduced. One is left with"
+        r" $$\nabla J(w) = 2 c w$$",
+        r"Let $M = I - Z (Z^\top Z)^{-1} Z^\top$. Apply it: "
+        + chain(r"r = M Z a + M B b + M \hat e", r"M B b + \hat e"),
+        r"With $y_{it} = b x_{it} + a_i$, "
+        + chain(r"y_{it} - \bar y_i = b (x_{it} - \bar x_i) + (a_i - \bar a_i)", r"b (x_{it} - \bar x_i)"),
+        "Of the seeds " + chain(r"l(t) = \log \binom{n}{r} + r \log t + n \log(1 - t)", r"r \log t + n \log(1 - t)"),
+        r"Introduce $z = x$. "
+        + chain(r"x^+ = \arg\min_x \|A x - b\|^2 + \|x - z\|^2", r"(A^T A + I)^{-1} (A^T b + z)"),
+    ],
+)
+def test_customs_of_notation_raise_no_alarm(verdicts, text):
+    assert "refuted" not in verdicts(text)
+
+
+def test_a_verdict_within_a_condition_denies_nothing(verdicts):
+    text = r"If these conditions do not hold, the term is dropped. We see that $$\frac{d}{dx} (a - x)^2 = 2 (a - x)$$"
+    assert verdicts(text) == ["refuted"]
+
+
+def test_a_strange_symbol_is_not_mended_by_cancelling_it(results):
+    rows = (
+        r"\frac{1}{m} \sum_{i=1}^m (a_i + a_i)",
+        r"\frac{2}{m} \sum_{i=1}^m a_i",
+        r"\frac{\kappa}{m} \sum_{i=1}^m 2 a_i",
+    )
+    assert [result.fix for result in results("We sum " + chain(*rows))] == [None, None]
+
+
+def test_a_condition_that_is_wrong_at_its_edge_is_mended(results):
+    text = r"Let $t \in \mathbb{R}$. Then $$\mathbb{1}[t < 1] + \mathbb{1}[t %s 1] = 1$$"
+    assert r"\le" in fix_of(results(text % ">"))

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.checking.document import doubts, grounds
-from verify.checking.document.evidence import is_far_off
-from verify.checking.document.findings import Finding, claim_of, examine, under
-from verify.checking.document.haste import puts_off
+from verify.checking.document.evidence import is_far_off, may_lose_a_term
+from verify.checking.document.findings import Finding, Premises, claim_of, examine, under
+from verify.checking.document.haste import first_look
 from verify.checking.document.mending import EDITS, NUMERICAL, Search, mend
-from verify.checking.document.steps import Step, is_derivative
+from verify.checking.document.steps import Step, has_derivative, is_derivative
 from verify.checking.verdicts import check, probe
-from verify.reading.context.state import Context
-from verify.reading.meaning.choices import MisfitError
+from verify.reading.context.state import Context, Equation
+from verify.reading.meaning.choices import MisfitError, Unknown
 from verify.reading.meaning.readings import Failure, Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.rewriting import NOWHERE
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero
 from verify.reading.syntax.tree import Group, Mark, Matrix, Name, Number, Operator, Product, Script, walk
 from verify.repair import Repair
 from verify.results import Outcome, Result, Verdict
@@ -78,11 +78,18 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
             "it holds only because both sides vanish under the equations before it", "role-unclear", _ASSERT
         )
     if basis.obstacle is not None and not basis.misfit:
-        return unread(step, basis.obstacle)
+        return _miscounted(context, step, basis) or unread(step, basis.obstacle)
     if scope.unsure:
-        return _despite_doubts(context, step, basis, scope) or step.skipped(
-            f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT
+        return (
+            _despite_doubts(context, step, basis, scope)
+            or _miscounted(context, step, basis)
+            or step.skipped(f"it does not hold as read, but {scope.unsure[0]}", "reading-unclear", _ASSERT)
         )
+    if basis.failed and (variables := doubts.constant_dropped(context, step, basis.failed)):
+        reason = f"it holds but for a term that does not depend on ${', '.join(variables)}$"
+        return step.skipped(reason, "approximation", r"write `+ \text{const}` for what is left out")
+    if _is_multiple_of_zero(context, step, basis):
+        return step.skipped("its chain equals zero, and either side is zero if the other is", "role-unclear", _ASSERT)
     loose = step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right)
     if loose and (basis.failed or grounds.is_certain(context, step, basis)):  # other clashes of shape need a repair
         return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
@@ -123,6 +130,47 @@ def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope
     codes = (*_ARITHMETIC, "missing-square") if shared else ("wrong-symbol",)
     mended = mend(context, step, finding, Search(EDITS // (2 - shared), beside=before, codes=codes))
     return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
+def _miscounted(context: Context, step: Step, finding: Finding) -> Result | None:
+    """A wrong sign or factor in a step that holds without it whatever its unread names stand for."""
+    read = finding.failed
+    if read is None or step.setting.loosely or not step.setting.standalone or _is_slight(context, step, finding):
+        return None
+    if not all(isinstance(doubt, Unknown) for doubt in read.scope.unsure):
+        return None
+    mended = mend(context, step, finding, Search(EDITS // 2, codes=NUMERICAL))
+    return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
+def _as_algebra(context: Context, step: Step, basis: Finding, codes: Sequence[str] | None) -> Result | None:
+    """A step that carries its defined names along is also tried with no definition put in their place."""
+    left, right = ({n for n in context.names(side) if context.definitions.get(n)} for side in (step.left, step.right))
+    if not (step.earlier and left and right <= left) or step.differentiates or _is_solving(basis):
+        return None
+    finding = examine(context, step, replace(basis.premises, opaque=frozenset(left)), briefly=True)
+    mended = mend(context, step, finding, Search(EDITS // 2, codes=codes or _ARITHMETIC)) if finding.failed else None
+    return refutation(context, step, mended[1], mended[0]) if mended else None
+
+
+def _truncated(context: Context, step: Step, basis: Finding) -> Result | None:
+    """The verdict on a computation that has lost all its terms in some symbols, where these cannot be written down."""
+    for reading in (basis.failed, *basis.others) if may_lose_a_term(step, basis) and not basis.premises else ():
+        if reading is not None and (lost := grounds.lost_symbols(context, step, reading)):
+            result = refutation(context, step, Finding(basis.premises, failed=reading), None)
+            if result.outcome.verdict is Verdict.REFUTED:
+                reason = f"{result.outcome.reason}: the terms in ${', '.join(s.name for s in lost)}$ are missing"
+                return replace(result, outcome=replace(result.outcome, reason=reason, code="missing-term"))
+    return None
+
+
+def _is_multiple_of_zero(context: Context, step: Step, finding: Finding) -> bool:
+    """In 0 = 2Xᵀ(Xw − y) = Xᵀ(Xw − y) the factor was divided out."""
+    zero = any(map(is_zero, (*step.earlier, *step.later)))
+    if not zero or finding.failed is None or has_derivative(step.left) or step.sets_to_zero:
+        return False
+    premises = Premises((Equation(step.left, ZERO, "its chain", 0),))
+    return examine(context, step.between(step.right, ZERO), premises, briefly=True).passed is not None
 
 
 def _is_next_example(context: Context, step: Step, reading: Reading) -> bool:
@@ -202,7 +250,8 @@ def _is_solving(finding: Finding) -> bool:
 
 def _is_slight(context: Context, step: Step, finding: Finding) -> bool:
     """Whether a link is so short that some edit would mend it by chance."""
-    definitions = finding.failed.definitions if finding.failed else []
+    read = finding.failed or finding.obstacle
+    definitions = read.scope.expanded if read else []
     if step.differentiates and definitions and all(map(context.is_fresh, definitions)):
         return False
     return _size(step) + _is_solving(finding) + 2 * (step.previous is Verdict.PROVED) < _SMALLEST
@@ -236,8 +285,8 @@ def stray_row(context: Context, step: Step, findings: Sequence[Finding]) -> Resu
 def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
     """`findings` are the trials that failed, the likeliest first. `allowed` are the repairs that count, if not all."""
     basis = findings[0]
-    if (basis.failed or basis.misfit) and not allowed and puts_off(step):
-        return step.skipped("it fails as read", "role-unclear")
+    if (basis.failed or basis.misfit) and not allowed:
+        first_look(step, holds=False)
     if (result := stray_row(context, step, findings) or excuse(context, step, findings, basis)) is not None:
         return result
     certain = allowed is None and grounds.is_certain(context, step, basis)
@@ -255,6 +304,10 @@ def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: S
         mended = mend(context, step, finding, Search(budget, codes=allowed))
         if mended and not (finding.failed and doubts.fails_only_at_the_edge(finding.failed)):
             return refutation(context, step, mended[1], mended[0])
+    if allowed is None and (result := _truncated(context, step, basis)) is not None:
+        return result
+    if not _is_slight(context, step, basis) and (result := _as_algebra(context, step, basis, allowed)) is not None:
+        return result
     if basis.failed is None and basis.obstacle is not None:
         return unread(step, basis.obstacle)
     reason = "it does not hold for all values, and no small edit mends it: it may rest on something that was not read"

@@ -1,9 +1,11 @@
 """Reasons not to blame an author for a link that fails: an unstated hypothesis, or a symbol that hides a meaning."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from derivations.terms import Claim, Term, any_of, eq, filled, ne, shape_of, symmetric
 from derivations.terms import from_size as size_term
+from verify.checking.document import gaps
 from verify.checking.document.findings import claim_of, is_vacuous
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import probe
@@ -110,8 +112,8 @@ def _is_sized(context: Context, scope: Scope, name: str) -> bool:
     keys = _keys(scope, name)
     if any(key.ident.bold and not key.ident.is_capital and key.ident.letter not in bold for key in keys):
         return False
-    found = map(context.declared, keys)
-    return any(d and context.is_fresh(d) and (d.kind is not Kind.MATRIX or d.rows or d.cols) for d in found)
+    found = (d for d in map(context.declared, keys) if d and context.is_fresh(d) and not d.renewed)
+    return any(d.kind is not Kind.MATRIX or d.rows or d.cols for d in found)
 
 
 def is_firm(context: Context, scope: Scope, error: MisfitError) -> bool:
@@ -156,7 +158,7 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     loose = [
         symbol
         for symbol in symbols_of(reading.term)
-        if not is_plain(context, scope, symbol.name) or step.setting.hinted
+        if not is_plain(context, scope, symbol.name) or step.setting.hinted or _is_a_scatter(context, scope, symbol)
     ]
     loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
     numbers = [symbol for symbol in loose if symbol.is_scalar]
@@ -184,6 +186,12 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         yield [ne(*indices)], rf"${indices[0].name} \ne {indices[1].name}$"
     for symbol in loose:
         yield from _structures(context, step, scope, symbol, reading.given)
+
+
+def _is_a_scatter(context: Context, scope: Scope, symbol: Term) -> bool:
+    """An S or a Σ that was never given a size is a covariance, as a rule."""
+    letters = {ident.letter for ident in idents(scope, symbol.name)}
+    return bool(letters & {"S", r"\Sigma"}) and not symbol.is_scalar and not _is_sized(context, scope, symbol.name)
 
 
 def _special_positions(step: Step, symbols: Sequence[Term]) -> Iterator[tuple[list[Term], str]]:
@@ -240,11 +248,27 @@ def rescue(context: Context, step: Step, reading: Reading) -> str | None:
     """A standard hypothesis under which the link would hold."""
     if probe(claim_of(reading)).verdict is not Verdict.REFUTED:
         return None  # its counterexamples are so rare that a quick test would pass it under any hypothesis
-    for _, (extra, words) in zip(range(_RESCUES), _standard(context, step, reading), strict=False):
+    hypotheses = (each for each in _standard(context, step, reading) if not _goes_unused(reading, each[0][0]))
+    for extra, words in islice(hypotheses, _RESCUES):
         claim = Claim(reading.term, (*reading.given, *extra))
         if all(probe(claim, count).verdict is Verdict.TESTED for count in (4, 24)) and not is_vacuous(claim):
             return words
     return None
+
+
+def _goes_unused(reading: Reading, hypothesis: Term) -> bool:
+    """An author who relied on QᵀQ = I would not leave QᵀQ standing on the right."""
+    orthonormal = hypothesis.op == "eq" and hypothesis.args[1].op == "identity"
+    return orthonormal and reading.term.op == "eq" and hypothesis.args[0] in reading.term.args[1].walk()
+
+
+def constant_dropped(context: Context, step: Step, reading: Reading) -> list[str]:
+    """The variables of a function that is being worked out, if a step leaves out a term that is free of them."""
+    named = context.names(*step.comparison.variables)
+    variables = [symbol for symbol in symbols_of(reading.term) if idents(reading.scope, symbol.name) & named]
+    if step.differentiates or not (step.earlier and variables) or (lost := gaps.lost_term(reading)) is None:
+        return []
+    return [] if any(gaps.depends(reading, lost, symbol) for symbol in variables) else [s.name for s in variables]
 
 
 def believable(reading: Reading) -> Claim:
@@ -285,10 +309,10 @@ def narrowed(context: Context, reading: Reading) -> Term | None:
     return None
 
 
-def unshared(reading: Reading) -> int:
-    """How many symbols stand on one side only."""
+def unshared(reading: Reading) -> set[Term]:
+    """The symbols that stand on one side only."""
     term = reading.term
-    return len({*symbols_of(term.args[0])} ^ {*symbols_of(term.args[1])}) if len(term.args) == 2 else 0
+    return {*symbols_of(term.args[0])} ^ {*symbols_of(term.args[1])} if len(term.args) == 2 else set()
 
 
 def same_symbols(reading: Reading) -> bool:

@@ -4,16 +4,15 @@ from collections import Counter
 
 from derivations.terms import Term
 from verify.checking.document import doubts, gaps
-from verify.checking.document.findings import (
-    Finding,
-)
+from verify.checking.document.findings import Finding, claim_of, is_vacuous
 from verify.checking.document.records import variables_of
 from verify.checking.document.steps import ORDERS, Step, has_derivative
 from verify.reading.context.state import Context
+from verify.reading.meaning.choices import Unknown
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.rewriting import is_zero
-from verify.reading.syntax.tree import Sum, walk
+from verify.reading.syntax.tree import Accent, Script, Sum, walk
 from verify.repair.side import terms_of
 
 _UNKNOWNS = ("x", "w", r"\theta", r"\beta")
@@ -58,23 +57,38 @@ def _bound(term: Term) -> set[str]:
 def doubts_left(failure: Finding, mended: Reading) -> set[str]:
     """Why the failure may not be the author's. A doubt that goes away with the slip was part of it."""
     read = failure.failed or failure.obstacle
-    return {*(read.scope.unsure if read else ())} & {*mended.scope.unsure}
+    doubts = {*(read.scope.unsure if read else ())} & {*mended.scope.unsure}
+    if failure.failed is not None and _unknowns(failure.failed) == _unknowns(mended):
+        return {doubt for doubt in doubts if not isinstance(doubt, Unknown)}
+    return doubts
+
+
+def _unknowns(reading: Reading) -> Counter[str]:
+    """The symbols and the unspecified values of a link, each as often as it stands there."""
+    return Counter(part.latex() for part in reading.term.walk() if part.op in ("symbol", "call"))
 
 
 def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, reading: Reading) -> bool:
     """No edit of a bound shows anything, nor one that may only undo something which the author left unsaid."""
     if step.sign in ORDERS and edited.sign == step.sign:
         return False
+    if _drops_a_label(step, edited) or _is_circular(context, step, edited) or is_vacuous(claim_of(reading)):
+        return False
     basis = finding.obstacle if finding.misfit else finding.failed
     scope = reading.scope if basis is None else basis.scope
     before, after = set(scope.sources), set(reading.scope.sources)
     if isinstance(basis, Reading):
         before, after = ({part.name for part in each.term.free} for each in (basis, reading))
-        if any(gaps.annuls(basis, reading, symbol) for symbol in doubts.hidden(context, basis)):
+        strangers = (s for s in doubts.unshared(basis) if not doubts.is_plain(context, scope, s.name))
+        if any(gaps.annuls(basis, reading, symbol) for symbol in {*doubts.hidden(context, basis), *strangers}):
+            return False
+        if _acts_on_the_hidden(context, step, finding, edited, basis):
             return False
         if gaps.idle_brackets(reading) > gaps.idle_brackets(basis) or _squared(reading) > _squared(basis):
             return False
-        if len(terms_of(edited.right)) > len(terms_of(step.right)) and _may_vanish(context, step, finding, basis):
+        lengthened = len(terms_of(edited.right)) > len(terms_of(step.right))
+        shortened = len(terms_of(step.right)) < len(terms_of(step.left)) and gaps.lost_term(basis) is not None
+        if (lengthened or shortened) and _may_vanish(context, step, finding, basis):
             return False
     return (
         not _drops_a_meaning(context, scope, reading, before - after)
@@ -104,6 +118,30 @@ def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading
     )
 
 
+def _is_circular(context: Context, step: Step, edited: Step) -> bool:
+    """Any row is mended by the name that its chain is working out, or by a copy of an earlier row."""
+    form = context.alphabet.form(step.head)
+    gained = context.names(edited.right) - context.names(step.right)
+    return (edited.right in step.earlier and step.right not in step.earlier) or bool(
+        form and form.ident.plain in gained
+    )
+
+
+def _acts_on_the_hidden(context: Context, step: Step, finding: Finding, edited: Step, reading: Reading) -> bool:
+    """Whether an edit adds or drops a factor of a symbol that may well do without it, as a residual does in Mê = ê."""
+    before, after = (
+        sum(1 for side in (each.left, each.right) for _ in context.alphabet.forms(side)) for each in (step, edited)
+    )
+    if after == before or step.differentiates or finding.premises:
+        return False
+    return any(not symbol.is_scalar and gaps.rests_on(reading, symbol) for symbol in doubts.hidden(context, reading))
+
+
+def _drops_a_label(step: Step, edited: Step) -> bool:
+    """The k of β̂ₖ = (XᵀX + kI)⁻¹Xᵀy may say which estimate it is, and be no index."""
+    return isinstance(step.left, Script) and isinstance(step.left.base, Accent) and edited.left == step.left.base
+
+
 def _drops_a_meaning(context: Context, scope: Scope, mended: Reading, gone: set[str]) -> bool:
     """Whether an edit gets rid of a symbol which may stand for something unsaid."""
     kept = {(form.ident.letter.lower(), kind) for form, kind in mended.scope.symbols}
@@ -131,12 +169,16 @@ def _cancellations(step: Step) -> int:
 
 
 def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
-    """Whether an edit puts ŷ for y, or the like, where what the mark means was never read."""
+    """Whether an edit puts ŷ for y where what the mark means was never read, or λ for n just after "λ = n"."""
     before, after = (
         Counter(form.ident.plain for side in (each.left, each.right) for form in context.alphabet.forms(side))
         for each in (step, edited)
     )
-    twins = (
-        name for old in before - after for new in after - before if old.letter == new.letter for name in (old, new)
+    pairs = [(old, new) for old in before - after for new in after - before]
+    twins = (name for old, new in pairs if old.letter == new.letter for name in (old, new))
+    equated = [context.names(equation.left, equation.right) for equation in context.equations[-3:]]
+    for name in (name for pair in pairs for name in pair):
+        equated += ({name, *context.names(d.bodies[0])} for d in context.definitions.get(name, [])[:1] if d.solved)
+    return any(doubts.is_marked(name) and not context.definitions.get(name) for name in twins) or any(
+        set(pair) in equated for pair in pairs
     )
-    return any(doubts.is_marked(name) and not context.definitions.get(name) for name in twins)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from derivations.terms import Term
 from verify.checking.document import doubts, gaps
 from verify.checking.document.findings import Finding, examine
 from verify.checking.document.records import variables_of
@@ -114,6 +115,21 @@ def is_certain(context: Context, step: Step, finding: Finding) -> bool:
         return False
     failure = _Failure(context, step, reading, premises.equations)
     return all(map(context.is_fresh, reading.definitions)) and any(ground(failure) for ground in _GROUNDS)
+
+
+def lost_symbols(context: Context, step: Step, reading: Reading) -> list[Term]:
+    """Those whose terms a computation drops, if these terms can be neither zero nor a constant.
+
+    They have one sign, so no orthogonality makes them vanish, and they vary with all that the step keeps.
+    """
+    if reading.term.op != "eq" or not reading.term.args[0].is_scalar or reading.scope.unsure:
+        return []
+    lost, (left, right) = gaps.set_to_zero(reading), reading.term.args
+    if not lost or set(lost) & set(doubts.hidden(context, reading)) or not gaps.cannot_vanish(reading, left - right):
+        return []
+    kept, variables = doubts.symbols_of(right), context.names(*step.comparison.arguments)
+    varying = [symbol for symbol in kept if doubts.idents(reading.scope, symbol.name) & variables] or kept
+    return lost if varying and all(gaps.depends(reading, left - right, symbol) for symbol in varying) else []
 
 
 def row_before(context: Context, step: Step, finding: Finding) -> Reading | None:

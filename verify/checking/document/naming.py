@@ -1,6 +1,6 @@
 """Links that set a name equal to something: definitions, updates, solutions and restatements."""
 
-from verify.checking.document import blame, defining, records
+from verify.checking.document import blame, defining, gaps, records
 from verify.checking.document.findings import Finding, Premises, answers_for, examine, follows
 from verify.checking.document.outcomes import defined, imposed, passed, updated
 from verify.checking.document.steps import Step, has_derivative, is_long
@@ -11,6 +11,7 @@ from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import ONE, ZERO, unwrapped
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Node, Operator, Unreadable
+from verify.repair.side import terms_of
 from verify.results import Result, Verdict
 
 # The edits that no author would make on purpose when giving a known name a new meaning.
@@ -22,6 +23,8 @@ _SLIPS_ONLY = (
     "wrong-order",
     "wrong-index",
 )
+# With those that would do for a new meaning, but not for one that is said to be the old.
+_MISCOPIED = (*_SLIPS_ONLY, "missing-square", "missing-inverse")
 _SYMBOLS = ("wrong-symbol", "missing-transpose", "extra-transpose", "misplaced-transpose", "wrong-order")
 
 
@@ -150,6 +153,8 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
     recent = bool(own) and all(definition.section == context.section for definition in own)
     if (stray := blame.stray_row(context, step, findings)) is not None:
         return stray
+    if setting.attributed and not (step.earlier or particular or setting.directed):
+        return None
     solving = [finding for finding in others if finding.failed and (setting.stationary or step.implied)]
     said_to_be_the_same = (
         setting.cue is Cue.REWRITE
@@ -158,17 +163,26 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
         or bool(step.earlier)
     )
     computed = setting.bare and setting.standalone and head.parameters is None
-    if particular or said_to_be_the_same or (recent and step.is_derived and (solving or computed)):
+    elsewhere = step.is_derived and _is_taken_elsewhere(context, step, head)
+    if particular or said_to_be_the_same or elsewhere or (recent and step.is_derived and (solving or computed)):
         return blame.judged(context, step, [*solving, identity])
     if _is_malformed(context, step, head, identity):
         result = blame.judged(context, step, [identity], _SYMBOLS)
         if result.outcome.verdict is Verdict.REFUTED:
             return result
     unannounced = setting.cue is Cue.NONE and setting.standalone and is_long(step.right)
-    if recent and (step.is_derived or unannounced):
-        result = blame.judged(context, step, [identity], _SLIPS_ONLY)
+    if setting.hinted and identity.failed is not None and gaps.is_negated(identity.failed):
+        return None  # a loss for a score: the words may say so
+    if (recent and (step.is_derived or unannounced)) or (own and setting.recalled):
+        result = blame.judged(context, step, [identity], _MISCOPIED if setting.recalled else _SLIPS_ONLY)
         return result if result.outcome.verdict is Verdict.REFUTED else None
     return None
+
+
+def _is_taken_elsewhere(context: Context, step: Step, head: Head) -> bool:
+    """R(w) = … + R(ŵ) compares two values of the R that is known."""
+    calls = (head_of(context, term) for term in terms_of(step.right))
+    return any(call and call.form == head.form and defining.is_particular(context, call) for call in calls)
 
 
 def _is_malformed(context: Context, step: Step, head: Head, identity: Finding) -> bool:

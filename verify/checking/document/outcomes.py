@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from verify.checking.document import blame, defining, doubts, mending, records
 from verify.checking.document.findings import Finding, Premises, claim_of, follows
+from verify.checking.document.haste import first_look
 from verify.checking.document.steps import Step
 from verify.checking.verdicts import check
 from verify.reading.context.heads import Head
@@ -17,6 +18,7 @@ def passed(context: Context, step: Step, finding: Finding) -> Result:
     """The full verdict on the reading that passed the quick test."""
     reading = finding.passed
     assert reading is not None
+    first_look(step, holds=True)
     outcome = check(claim_of(reading))
     if outcome.verdict is Verdict.REFUTED and step.setting.denied and step.setting.directed != "assert":
         return step.assumed("it is quoted, not asserted", "denied")

@@ -6,7 +6,7 @@ from verify.checking.document.findings import Finding
 from verify.checking.document.steps import Step, has_derivative, has_expectation, is_derivative, primed_bracket
 from verify.reading.context.declaring import declare_map, space
 from verify.reading.context.heads import Head
-from verify.reading.context.state import Context, Equation, Hypothesis, Life, Slope, word
+from verify.reading.context.state import FRESH, Context, Equation, Hypothesis, Life, Slope, word
 from verify.reading.context.supposing import distribute
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.statements import optimum_variables
@@ -50,6 +50,8 @@ def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
     among_arrays = any(not term.is_scalar for term in reading.scope.symbols.values())
     for definition in reading.definitions if confirmed else ():
         definition.made = context.displays
+    if confirmed:
+        _confirm_declarations(context, reading)
     for question, option in reading.scope.choices.taken.items():
         topic = question[0] if isinstance(question, tuple) else question
         if topic == "entrywise" and question in reading.decided:
@@ -64,6 +66,20 @@ def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
             and (not any(side.op == "zeros" for side in reading.term.args))
         ):
             context.habits[question] = option.answer
+
+
+def _confirm_declarations(context: Context, reading: Reading) -> None:
+    """A declaration stays fresh while links hold under it. Old sizes that a link had to do without are over."""
+    outgrown = reading.decided.get("declared sizes") is False
+    for (_, kind), term in reading.scope.symbols.items():
+        for key in reading.scope.sources.get(term.name, ()):
+            declared = context.declarations.get(key)
+            if declared is None or declared.kind is not kind:
+                continue
+            if not context.is_fresh(declared):
+                context.declarations[key] = replace(declared, rows=None, cols=None) if outgrown else declared
+            elif context.displays - declared.made > FRESH // 2:
+                context.declarations[key] = replace(declared, made=context.displays, renewed=True)
 
 
 def life_of(step: Step) -> Life:

@@ -133,7 +133,7 @@ def _merged(old: Declaration, new: Declaration) -> Declaration:
     dated = new if new.rows or new.cols or not (old.rows or old.cols) else old
     first = old.first if new.first is None else new.first
     sizes = new.rows or old.rows, new.cols or old.cols, new.square or old.square, new.count or old.count
-    return Declaration(new.kind, *sizes, first, dated.section, dated.made)
+    return Declaration(new.kind, *sizes, first, dated.section, dated.made, dated.renewed)
 
 
 def introduce(context: Context, subject: Node) -> None:

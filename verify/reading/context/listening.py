@@ -8,7 +8,7 @@ from verify.reading.context import supposing
 from verify.reading.context.construing import eigenvectors
 from verify.reading.context.declaring import attribute, declare, introduce, is_kind, members, names_in, space, take
 from verify.reading.context.referring import FEATURES, note_names, referents, topic_of
-from verify.reading.context.state import FILLED, Context, Hypothesis, Life, where
+from verify.reading.context.state import FILLED, FRESH, Context, Definition, Hypothesis, Life, where
 from verify.reading.notation.functions import optimum
 from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.tidying import tidy
@@ -62,11 +62,16 @@ def _is_conditional(sentence: Sentence, place: int) -> bool:
     return cues.CONDITIONAL.search(sentence.text[max(place - 80, 0) : place]) is not None
 
 
+def _is_at_hand(context: Context, definition: Definition) -> bool:
+    """Whether giving a name a shape may go with its definition, and is no fresh start."""
+    return context.is_fresh(definition) and context.displays - definition.made <= FRESH // 2
+
+
 def _declare_member(context: Context, subject: Node, place: Node) -> None:
     if (found := space(place)) is not None:
         for name in context.names(subject):
             context.definitions[name] = [
-                d for d in context.definitions.get(name, []) if context.is_fresh(d) or name.is_decorated
+                d for d in context.definitions.get(name, []) if _is_at_hand(context, d) or name.is_decorated
             ]
         declare(context, subject, found[0])
         if found[1]:
@@ -82,6 +87,7 @@ def hear(context: Context, sentence: Sentence, settings: Mapping[int, Setting]) 
     ]
     said = list(eigenvectors(context, list(remarks(sentence)), owners))
     _introduce(context, said, formulas, settings)
+    _new_functions(context, sentence)
     said += note_names(context, sentence, nodes)
     said += _perpendiculars(context, {place: each for place, each in formulas.items() if not settings[place].denied})
     if not cues.ALSO.search(sentence.text):
@@ -113,6 +119,17 @@ def _introduce(
             introduce(context, subject)
     for subject, among in (member for found in sets.values() for member in found):
         _declare_member(context, subject, among)
+
+
+def _new_functions(context: Context, sentence: Sentence) -> None:
+    """ "For a function J" is not about the J of an earlier example."""
+    for place, parsed in zip(sentence.places, sentence.formulas, strict=True):
+        subject = None if parsed.links else subject_of(parsed)
+        lead = sentence.text[max(place - 120, 0) : place]
+        if subject is not None and cues.SOME_FUNCTION.search(lead) and cues.INTRODUCING.search(lead):
+            for name in names_in(context, subject):
+                if context.definitions.get(name):
+                    context.forget(name)
 
 
 def _of_the_value(context: Context, remark: Remark, parsed: Parsed) -> Remark:

@@ -56,7 +56,8 @@ class Declaration:
     count: Node | None = None
     first: int | None = None  # the number of the first entry or member
     section: int = 0
-    made: int = 0  # the number of displayed formulas before it
+    made: int = 0  # the number of displayed formulas before it was last stated, or a link held under it
+    renewed: bool = False  # by a link, and not by the author
 
 
 @dataclass(frozen=True)
@@ -190,7 +191,7 @@ class Context:
         )
 
     def dated(self, declaration: Declaration) -> Declaration:
-        return replace(declaration, section=self.section, made=self.displays)
+        return replace(declaration, section=self.section, made=self.displays, renewed=False)
 
     def define(self, definition: Definition) -> None:
         self.serial += 1

@@ -55,8 +55,20 @@ def plus(scope: Scope, left: Term, right: Term) -> Term:
         left, right = (
             (_repeated(scope, left, right), right) if left.shape.is_vector else (left, _repeated(scope, right, left))
         )
-    left, right = alike(scope, "add", left, right)
+    try:
+        left, right = alike(scope, "add", left, right)
+    except MisfitError as error:
+        error.plain = not _broadcasts(scope, left, right)
+        raise
     return left + right
+
+
+def _broadcasts(scope: Scope, *operands: Term) -> bool:
+    """Whether a plain vector has one entry for each row or column of a matrix, so that NumPy could add them."""
+    vector, matrix = sorted(map(scope.sizes.fresh, operands), key=lambda term: not term.shape.is_vector)
+    named = all(part.op in ("symbol", "neg", "transpose") for part in vector.walk())
+    fits = vector.shape.rows * vector.shape.cols in (matrix.shape.rows, matrix.shape.cols)
+    return named and fits and vector.shape.is_vector and not matrix.shape.is_vector
 
 
 def _repeated(scope: Scope, vector: Term, matrix: Term) -> Term:
@@ -93,9 +105,10 @@ def _spread(scope: Scope, number: Term, array: Term) -> Term | None:
         options = [Option(""), Option("ones", note, 1.5, Trust.TO_FIT)]
         how = "ones" if not number.free else scope.choices.choose("spread over vectors", options)
     else:
+        tacit = Trust.TO_FIT if "tacit identity" in scope.context.conventions else Trust.NEVER
         options = [
             Option(""),
-            Option("identity", "a scalar added to a matrix stands for a multiple of the identity", 2, Trust.NEVER),
+            Option("identity", "a scalar added to a matrix stands for a multiple of the identity", 2, tacit),
             Option("ones", "a scalar is added to each entry of a matrix", 2, Trust.TO_FIT),
         ]
         how = scope.choices.choose("spread over matrices", options if number.free else options[:0:-1])

@@ -21,7 +21,7 @@ from verify.reading.meaning.definitions import chosen, matching, visible
 from verify.reading.meaning.probability import bernoulli, gaussian, is_expectation, moment
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.symbols import kind_of, shape_for
-from verify.reading.notation.kinds import Kind
+from verify.reading.notation.kinds import Kind, Sign
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import NOWHERE, TWO, ZERO, listed
 from verify.reading.syntax import spell
@@ -93,7 +93,8 @@ def _is_function(scope: Scope, found: Application) -> bool:
         likely = simple or ident.letter in _FUNCTION_LETTERS
     else:
         likely = simple and (ident.letter in _FUNCTION_LETTERS or ident.letter in ("y", "E", "R", "H", "Q"))
-        likely |= ident.letter in ("f", "g", "h", "J", r"\phi", r"\ell") and not ident.bold
+        vector = ident.bold or scope.evidence.signs.get(found.form.key) is Sign.TRANSPOSED
+        likely |= ident.letter in ("f", "g", "h", "J", r"\phi", r"\ell") and not vector
     if not likely and not (simple or ident.letter in _FUNCTION_LETTERS or meanings):
         return False
     name = found.form.latex

@@ -25,15 +25,26 @@ from verify.reading.meaning.varying import by, differentiate, whole_derivative
 from verify.reading.notation.names import Form, Ident
 from verify.reading.notation.rewriting import MINUS_ONE, NOWHERE, TWO, listed, name, product, replaced, unwrapped
 from verify.reading.syntax import spell
-from verify.reading.syntax.tree import Call, Derivative, Group, Items, Node, Operator, Product, Script, walk
+from verify.reading.syntax.tree import Call, Derivative, Group, Items, Name, Node, Operator, Product, Script, walk
 
 
 def leibniz(scope: Scope, node: Derivative) -> Term:
     if node.prefix and (narrower := _narrower(scope, node)) is not None:
         return scope.value(narrower)
+    if _may_be_one_name(scope, node.body):
+        raise UnsupportedError(f"{spell(node.body)} may be one name", advice=r"write it as \mathrm{…}")
     variables = [_untransposed(scope, variable) for variable in node.variables]
     value = _differentiated(scope, node.body, [variable for variable, _ in variables])
     return _laid_out(scope, value, *variables[0]) if len(variables) == 1 else value
+
+
+def _may_be_one_name(scope: Scope, body: Node) -> bool:
+    """Capitals in a row, as in dLL/dp, of which one would be a function with no arguments."""
+    factors = body.factors if isinstance(body, Product) and not any(body.operators) else ()
+    forms = [scope.alphabet.form(factor) for factor in factors if isinstance(factor, Name)]
+    names = [form.ident.plain for form in forms if form and form.ident.is_capital and not form.ident.bold]
+    definitions = (d for name in names for d in scope.context.definitions.get(name, [])[:1])
+    return len(names) == len(factors) and any(d.parameters is not None for d in definitions)
 
 
 def derivative_at(scope: Scope, node: Derivative, bracket: Group) -> Term | None:

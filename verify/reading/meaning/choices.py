@@ -34,6 +34,12 @@ class MisfitError(ReadingError):
         self.within: str | None = None  # the definition in which it arose
 
 
+class Unknown(str):
+    """A doubt about what one name stands for. It does not bear on a step that holds whatever that is."""
+
+    __slots__ = ()
+
+
 class Trust(Enum):
     """Whether a link that holds only under an answer has passed."""
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from derivations.terms import Term, diag
 from verify.reading.context.state import Definition
 from verify.reading.meaning import algebra
+from verify.reading.meaning.choices import Unknown
 from verify.reading.meaning.definitions import body_of, chosen, labelled, matching, visible, written_out
 from verify.reading.meaning.positions import form_kind, nudged
 from verify.reading.meaning.scope import Scope
@@ -65,7 +66,7 @@ def _way(scope: Scope, definition: Definition, form: Form) -> Callable[[Scope, D
 def _as_defined(scope: Scope, definition: Definition, form: Form) -> Term:
     indices = matching(scope, definition.form, form)
     if definition.parameters and not scope.stance.differentiating:
-        scope.unsure.append(f"{form.latex} stands without its arguments")
+        scope.unsure.append(Unknown(f"{form.latex} stands without its arguments"))
     outer, scope.unrolling = scope.unrolling, scope.unrolling | {form.plain}
     try:
         return labelled(form, written_out(scope, definition, body_of(scope, definition), indices))

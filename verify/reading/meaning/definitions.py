@@ -6,7 +6,7 @@ from functools import lru_cache
 from derivations.terms import Term, named
 from verify import limits
 from verify.reading.context.state import FRESH, Definition
-from verify.reading.meaning.choices import Option, Trust, UnsupportedError
+from verify.reading.meaning.choices import Option, Trust, Unknown, UnsupportedError
 from verify.reading.meaning.recurrences import unrolls
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.names import Form, Ident
@@ -74,7 +74,7 @@ def chosen(scope: Scope, candidates: Sequence[Definition]) -> Definition | None:
     if choice is not None and choice not in candidates:
         return newest
     if choice is None and not newest.solved:
-        scope.unsure.append(f"the definition of {name} on {newest.where} could not be used")
+        scope.unsure.append(Unknown(f"the definition of {name} on {newest.where} could not be used"))
     return choice
 
 

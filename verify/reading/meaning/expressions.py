@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from fractions import Fraction as Ratio
-from functools import reduce
 
 from derivations.terms import (
     Term,
@@ -102,7 +101,15 @@ def total(scope: Scope, node: Sum) -> Term:
     node = reaching(scope, node)
     values = [scope.value(term) for term in node.terms]
     signed = [value if sign == "+" else -value for sign, value in zip(node.signs, values, strict=True)]
-    return reduce(lambda left, right: algebra.plus(scope, left, right), signed)
+    value = signed[0]
+    for at, addend in enumerate(signed[1:], 1):
+        try:
+            value = algebra.plus(scope, value, addend)
+        except MisfitError as error:
+            if at > 1 and not scope.expanding and node.terms[at].span != NOWHERE:
+                error.span = node.terms[at].span  # the terms before it agree
+            raise
+    return value
 
 
 def fraction(scope: Scope, node: Fraction) -> Term:

@@ -43,8 +43,12 @@ def mean_of_name(scope: Scope, form: Form, value_of: Callable[[Scope, Form], Ter
     return mean if len(member(_SLOT).positions) > 1 else labelled(form.bare, mean)
 
 
+def _forms(scope: Scope) -> list[Form]:
+    return [form for node in scope.reached() for form in scope.alphabet.forms(node)]
+
+
 def _relatives(scope: Scope, base: Ident) -> list[Form]:
-    return [form for node in scope.reached() for form in scope.alphabet.forms(node) if form.ident.plain == base.plain]
+    return [form for form in _forms(scope) if form.ident.plain == base.plain]
 
 
 def _in_list(scope: Scope, form: Form, base: Ident) -> Callable[[Name], Form] | None:
@@ -56,6 +60,8 @@ def _in_list(scope: Scope, form: Form, base: Ident) -> Callable[[Name], Form] | 
             or len(form.positions) > 1
         ):
             return None
+        if any(len(other.positions) == 2 and form.positions[0] in other.positions for other in _forms(scope)):
+            scope.unsure.append(f"{form.latex} may be the mean over another index")
     ones = any(key.ident.letter in ("1", r"\mathbb{1}", r"\iota") for key in scope.evidence.present)
     style = _style(scope, base) or ("_•" if ones and not base.bold and scope.evidence.has(Key(base)) else None)
     if style is None:

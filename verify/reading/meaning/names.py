@@ -3,7 +3,7 @@
 from functools import partial
 
 from derivations.terms import Term, eq, function
-from verify.reading.meaning.choices import UnsupportedError
+from verify.reading.meaning.choices import Unknown, UnsupportedError
 from verify.reading.meaning.constants import constant, is_identity
 from verify.reading.meaning.cuts import block, left_out
 from verify.reading.meaning.defined import defined_value
@@ -45,7 +45,7 @@ def _unmoved(scope: Scope, form: Form) -> Term:
     if any(letter in scope.indices for letter in _label_letters(form.ident)):
         raise UnsupportedError(f"{form.latex} depends on an index in a way that is not understood")
     if "^" in form.ident.label and any(letter in scope.alphabet.indices for letter in _label_letters(form.ident)):
-        scope.unsure.append(f"{form.latex} may depend on its index in a way that is not understood")
+        scope.unsure.append(Unknown(f"{form.latex} may depend on its index in a way that is not understood"))
     if (place := placed(scope, form)) is not None:
         holder, kind, select = place
         return select(whole(scope, holder, kind, form.key))

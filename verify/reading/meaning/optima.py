@@ -92,6 +92,8 @@ def same_optimum(scope: Scope, sign: str, sides: Sequence[Node], optima: Sequenc
     if len(variables) > 1:
         raise UnsupportedError("an optimum over several variables is not checked")
     variable, point = algebra.alike(scope, "equate", variables[0], scope.value(sides[optima[0] is not None]))
+    if variable in point.free:
+        scope.unsure.append(f"the optimum is given in terms of {variable.name} itself")
     return minimises(point, fresh(first), variable)
 
 

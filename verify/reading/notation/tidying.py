@@ -41,9 +41,18 @@ _FUNCTIONS = (*"fghFGJLlQS", r"\ell")
 _TWINS = {r"\varepsilon": r"\epsilon", r"\vartheta": r"\theta"}
 
 
+def _with_expectations(node: Product) -> Product:
+    """An upright E before a bracket is no variable."""
+    factors = list(node.factors)
+    for at, (head, following) in enumerate(pairwise(node.factors)):
+        if isinstance(head, Name) and (head.text, head.font) == ("E", "roman") and isinstance(following, Group):
+            factors[at] = replace(head, font="blackboard")
+    return replace(node, factors=tuple(factors))
+
+
 def _tidy(node: Node) -> Node:
     r"""One tree for `\hat{y_i}` and `\hat{y}_i`, for `\vec x` and `\mathbf{x}`, for `{x^{(i)}}_j` and `x_j^{(i)}`."""
-    node = mapped(node, tidy)
+    node = mapped(_with_expectations(node) if isinstance(node, Product) else node, tidy)
     if isinstance(node, Name):
         font = "" if node.font in ("roman", "sans") and is_letter(node) else node.font
         text = _TWINS.get(node.text, node.text)

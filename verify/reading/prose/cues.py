@@ -33,7 +33,8 @@ ROLES = {
         "假设(?!函数)|假設(?!函數)|假定|满足|滿足|使得|约束|約束|要求|希望|需要|条件|條件|方程|当且仅当|模型|限制|规定",
     ),
     Cue.CASE: Words(
-        r"if|when(?:ever)?|case|provided|for(?: (?:all|any|every|each))?(?=\W*@)|as long as|otherwise|e\.g|say"
+        r"(?:if|when)(?! (?:we|you) (?:now |then )?(?:look|comput|calculat|evaluat|differentiat|expand|multiply|work))"
+        r"|whenever|case|provided|for(?: (?:all|any|every|each))?(?=\W*@)|as long as|otherwise|e\.g|say"
         r"|at(?=\W*@)|(?:on|in) the (?:region|interval|range|regime|branch|event)(?: where)?(?=\W*@)",
         "若|如果|当(?!然|前|作|做|于)|當|对于|對於|对任意|情况|情形|只要|假如",
     ),
@@ -49,8 +50,10 @@ ROLES = {
     Cue.REWRITE: Words(
         r"re-?writ\w+|re-?express\w*|(?:be|is) (?:\w+ )?(?:written|expressed|expanded|developed|simplified)|expand\w*"
         r"|simplif\w+|(?:matrix|vector|vectori[sz]ed|compact) (?:form|notation)|equivalently|multiplying out"
+        r"|more (?:compactly|concisely|succinctly)|(?:collect|gather|regroup)(?:ing|ed)(?! (?:\w+ )?(?:data|samples))"
         r"|(?:can|may) (?:\w+ )?write",
-        "写作|寫作|写成|寫成|写为|改写|展开|展開|化简|化簡|整理|矩阵形式|矩陣形式|向量形式|向量化",
+        "写作|寫作|写成|寫成|写为|改写|展开|展開|化简|化簡|整理|矩阵形式|矩陣形式|向量形式|向量化"
+        "|(?:简洁|紧凑)地?表[达示](?:[该此]?模型)?",
     ),
     Cue.UPDATE: Words(r"updat\w+|iterat\w+|assign\w*|repeat(?!ed ind)\w*|overwrit\w+", "更新|迭代|赋值"),
 }
@@ -127,10 +130,10 @@ DENYING_HEADING = Words(
 )
 
 HELD_FIXED = Words(
-    r"(?:h[eo]ld\w*|kept|keep\w*) (?:\w+ )?(?:fixed|constant)|as (?:a )?(?:constants?|fixed)|stop[- ]gradient"
-    r"|detach\w*|frozen",
+    r"(?:h[eo]ld\w*|kept|keep\w*) (?:\w+ )?(?:fixed|constant)|as (?:a )?(?:constants?|fixed)",
     "固定|视为常|看作常|当作常",
 )
+DETACHED = Words(r"stop[- ]gradient|detach\w*|frozen|semi[- ]gradient", "停止梯度|不回传|冻结")
 LOOSELY = Words(
     r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*"
     r"|approximat\w+"
@@ -196,6 +199,26 @@ CONCLUDING = Words(
     r"|follows|this|gives|yields",
     "则|那么|所以|因此|于是|从而|故|有|可得|得到|得",
 )
+# What presents a formula as one that the reader has met, and what brings in a function that is new.
+RECALLING = Words(
+    r"as (?:before|above|earlier)|recall\w*|remember|reminder|(?:return\w*|back) to"
+    r"|(?:defined|saw|seen) (?:earlier|above)",
+    "同前|如前|回顾|回忆|回到|前面(?:定义|提到|得到)",
+)
+SOME_FUNCTION = Words(
+    r"(?:an?|any|some) (?:[\w-]+ ){0,3}function(?= $)|for (?!the)(?:[\w-]+ )?functions(?= $)",
+    "(?:一个|某个?|任意)[^，。]{0,6}函数(?= ?$)",
+)
+# What gives a formula as somebody else's, and what opens a sentence that makes an assumption.
+ATTRIBUTING = Words(
+    r"(?:some|many|other|most|several) (?:\w+ )?(?:authors?|books?|texts?|textbooks?|sources?|people|papers?|courses?"
+    r"|librar(?:y|ies)|packages?|software|references?|implementations?)|conventions?|elsewhere|literature",
+    "教材|文献|教科书|有些|有的|惯例|习惯上",
+)
+SUPPOSING = Words(
+    r"^\W*(?:now,? |next,? )?(?:suppose|assume|imagine|pretend|say|what if|(?:let us|let's|we) (?:suppose|assume))",
+    r"^\W*(?:现在|下面|我们)?，?(?:假设(?!函数)|假定|假如|设想)",
+)
 BECAUSE = Words(r"since|because", "由于|因为")
 INTRODUCING = Words(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")
 SAME_HYPOTHESES = Words(
@@ -230,6 +253,11 @@ CONVENTIONS = {
     "einstein": Words(r"einstein|summation convention|repeated indices|sum\w* over repeated", "爱因斯坦|求和约定"),
     "matrices": Words(r"matri(?:x|ces)", "矩[阵陣]|方阵"),
     "moments": Words(r"expectations?|expected value|unbiased", "期望|无偏"),
+    "tacit identity": Words(
+        r"(?:omit|suppress|drop|leave out)\w* (?:\w+ )?identit(?:y|ies)"
+        r"|identit(?:y|ies)(?: \w+){0,3} (?:omitted|unwritten|implicit|implied|understood|suppressed|left out)",
+        "省略.{0,4}单位矩?阵|单位矩?阵.{0,6}(?:省略|不写)",
+    ),
     "expm": Words(r"matrix exponential", "矩阵指数"),
     "numerator": Words(r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.]{0,80} as (?:a )?row", "分子布局"),
     "denominator": Words(r"denominator[- ]layout", "分母布局"),

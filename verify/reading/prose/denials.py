@@ -38,6 +38,7 @@ _ASIDE = Words(
     r"^\W*(?:where|with|for|if|when|as|and|here|provided|in which|so)|since|because",
     r"^\W*(?:其中|这里|由于|因为|当|若|如果|所以|因此)",
 )
+_CONDITION = Words(r"^\W*(?:if|when|unless) [^,]*(?=,)", r"^\W*(?:如果|若|当)[^，]*(?=，)")
 _CONTRAST = Words(r"but|however|although|though|except", "但|然而|可是")
 
 
@@ -63,7 +64,7 @@ def is_denied(sentence: Sentence, place: int, lead: str, trail: str) -> bool:
 
 def is_questioned(sentence: Sentence, lead: str, trail: str) -> bool:
     """The formula stands in a negative or unreal clause, or beside a verdict. Both are without what was understood."""
-    earlier = [text[-_NEAR:] for text in sentence.earlier[-1:] if DISPLAY not in text]
+    earlier = [_CONDITION.without(text)[-_NEAR:] for text in sentence.earlier[-1:] if DISPLAY not in text]
     later = [text[:_NEAR] for text in sentence.later[:1] if DISPLAY not in text]
     if re.search(r"[✗✘❌]|[?？]\W*$", sentence.text) or any(map(_VERDICTS.search, (lead, trail, *earlier, *later))):
         return True

@@ -32,6 +32,8 @@ class Setting:
     confined: bool = False  # they speak of parallel vectors, binary values, a case of equality or the like
     reasoned: bool = False  # a reason is given for it, in words that were not understood
     argued: bool = False  # "so" draws it from a statement made in words alone
+    recalled: bool = False  # the text says that it was given before
+    attributed: bool = False  # the text says that others write it so
     otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
@@ -122,6 +124,12 @@ def _is_unread(reason: _Stretch) -> bool:
     return reason.is_unread and not any(words.search(reason.text) for words in harmless)
 
 
+def _is_supposed(sentence: Sentence) -> bool:
+    """Whether the sentence before makes an assumption in words alone, of which some were not understood."""
+    before = (text for text in sentence.earlier[-1:] if INLINE not in text and DISPLAY not in text)
+    return any(cues.SUPPOSING.search(text) and is_hinted(text) for text in before)
+
+
 def _is_spent(lead: str) -> bool:
     """In "for x > 0 the loss is", the cue belongs to the formula in between."""
     _, inline, rest = lead.rpartition(INLINE)
@@ -155,6 +163,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
     universal = (display or cue is Cue.DERIVE) and _is_universal(lead)
     around, approach = earlier + before + trail, (nearby + before).since_display
     premise, beside = _premise(approach), lead + trail
+    sequel = " ".join((around.text, *sentence.later[:1]))
+    held = cues.HELD_FIXED.search((nearby + beside).text) or cues.DETACHED.search(sequel)
     return Setting(
         cue=Cue.DERIVE if universal else cue,
         standalone=display or alone,
@@ -162,13 +172,15 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         denied=is_denied(sentence, place, lead.text, trail.text),
         questioned=is_questioned(sentence, lead.unheard, trail.unheard),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
-        loosely=bool(cues.LOOSELY.search(beside.text) or cues.HELD_FIXED.search((nearby + beside).text)),
+        loosely=bool(cues.LOOSELY.search(beside.text) or held),
         stationary=cues.STATIONARY.search((nearby + before).unheard) is not None,
         hinted=around.is_unread,
         structured=cues.STRUCTURE.search(around.unheard) is not None,
         confined=cues.CONFINING.search((approach + beside).unheard) is not None,
-        reasoned=any(map(_is_unread, (premise, *_reasons(lead), *_reasons(trail)))),
+        reasoned=any(map(_is_unread, (premise, *_reasons(lead), *_reasons(trail)))) or _is_supposed(sentence),
         argued=_is_unread(premise) and INLINE not in premise.text and not cues.ANNOUNCING.search(premise.text),
+        recalled=cues.RECALLING.search(lead.text) is not None,
+        attributed=cues.ATTRIBUTING.search((approach + trail).text) is not None,
         otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail.text) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)

@@ -199,3 +199,13 @@ def toggle_function(side: Side) -> Proposals:
         else:
             wrapped = (call for call in calls if getattr(call.argument, "body", call.argument) == factor)
             yield from ((factor, [side.put(factor, call)]) for call in dict.fromkeys(wrapped))
+
+
+@slip("wrong-relation", "a condition is wrong where its sides are equal", 2)
+def change_condition(side: Side) -> Proposals:
+    """In an indicator, or in a definition by cases."""
+    others = {"<": r"\le", "<=": "<", ">": r"\ge", ">=": ">"}
+    for node in side.nodes:
+        for relation in node.relations if isinstance(node, tree.Chain) else ():
+            if relation.sign in others:
+                yield node, [Change(relation.span, (others[relation.sign],))]
