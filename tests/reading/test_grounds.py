@@ -304,3 +304,47 @@ def test_a_strange_symbol_is_not_mended_by_cancelling_it(results):
 def test_a_condition_that_is_wrong_at_its_edge_is_mended(results):
     text = r"Let $t \in \mathbb{R}$. Then $$\mathbb{1}[t < 1] + \mathbb{1}[t %s 1] = 1$$"
     assert r"\le" in fix_of(results(text % ">"))
+
+
+def test_minimisers_of_quadratics_are_compared_exactly(results, verdicts):
+    first = r"\arg\min_w \frac{\|y - X w\|^2}{2 s^2} + \frac{\|w\|^2}{2 t^2}"
+    text = "The mode is " + chain(first, r"\arg\min_w \|y - X w\|^2 + \frac{%s} \|w\|^2")
+    assert verdicts(text % "s^2}{t^2") == ["holds"]
+    assert r"write `\frac{s^2}{t^2}" in fix_of(results(text % "t^2}{s^2"))
+    assert verdicts(r"Then $$\arg\min_w (w - a)^2 + (w - b)^2 = \arg\min_w |2 w - a - b|^3 + 0 w$$") == ["holds"]
+    assert verdicts(r"Then $$\arg\min_w \|w - a\|^2 = \arg\min_w \|w - a\|_1$$") == ["skipped"]
+
+
+def test_a_minimiser_may_stand_within_an_expression(verdicts):
+    text = DATA + r"Then $$X \arg\min_w \|y - X w\|^2 = %s X (X^\top X)^{-1} X^\top y$$"
+    assert verdicts(text % "") == ["holds"]
+    assert verdicts(text % "2") == ["refuted"]
+
+
+def test_an_approximation_excuses_a_small_term_and_no_sign(verdicts):
+    text = r"Let $f(v) = g v + v^2$. For the linear approximation we need $$\frac{df}{dv} = %s$$"
+    assert verdicts(text % "g") == ["skipped"]
+    assert verdicts(text % "g - 2 v") == ["refuted"]
+
+
+def test_an_entry_is_put_back_where_another_symbol_stands(results):
+    rows = r"J = w^\top A w", r"(A^\top w)^\top w", r"\sum_{i=1}^n \sum_{j=1}^n w_i n w_j"
+    assert "w_i A_{ij} w_j" in fix_of(results("We expand " + chain(*rows)))
+
+
+def test_a_value_that_both_sides_carry_hides_no_lost_term(verdicts):
+    rows = r"F(u) = J(a) + (u + v)^2 + u^4", r"J(a) + u^4 + (v + u)^2", r"J(a) + (v + u)^2"
+    assert verdicts("We have " + chain(*rows)) == ["holds", "refuted"]
+
+
+def test_a_short_equation_that_was_not_decided_may_be_relied_on(verdicts):
+    text = r"""
+        Let $P = Z (Z^\top Z)^{-1} Z^\top$ and $Q = W (W^\top W)^{-1} W^\top$. The models are nested, hence
+        $$P Q = Q P = Q$$
+        It follows that $$(P - Q)^2 = P - 2 Q + Q = P - Q$$"""
+    assert "refuted" not in verdicts(text)
+
+
+def test_a_worked_example_is_not_mended_by_dropping_a_symbol(verdicts):
+    text = r"Here $b = 3$ and $s^2 = \frac{e}{n - 2} = 1$. Solving, we get $$t = \frac{b \sqrt{2}}{s} = 3 \sqrt{2}$$"
+    assert "refuted" not in verdicts(text)

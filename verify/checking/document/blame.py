@@ -11,7 +11,7 @@ from verify.checking.document.mending import EDITS, NUMERICAL, Search, mend
 from verify.checking.document.steps import Step, has_derivative, is_derivative
 from verify.checking.verdicts import check, probe
 from verify.reading.context.state import Context, Equation
-from verify.reading.meaning.choices import MisfitError, Unknown
+from verify.reading.meaning.choices import MisfitError, Overstated, Unknown
 from verify.reading.meaning.readings import Failure, Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
@@ -33,6 +33,8 @@ _ARITHMETIC = (
     "wrong-limit",
     "inverted-fraction",
     "wrong-relation",
+    "missing-transpose",
+    "extra-transpose",
 )
 # The slips that no restriction to special values would explain.
 _NUMERICAL = (*NUMERICAL, "wrong-limit")
@@ -92,7 +94,9 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         return step.skipped("its chain equals zero, and either side is zero if the other is", "role-unclear", _ASSERT)
     loose = step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right)
     if loose and (basis.failed or grounds.is_certain(context, step, basis)):  # other clashes of shape need a repair
-        return step.skipped("it is not exact, and the text says that something is left out", "approximation", _ASSERT)
+        return _miscounted(context, step, basis) or step.skipped(
+            "it is not exact, and the text says that something is left out", "approximation", _ASSERT
+        )
     if basis.misfit and not grounds.is_certain(context, step, basis) and _is_row_for_column(context, step, basis):
         return step.skipped("one side is the other as a row: the entries agree", "shapes-unclear", _ASSERT)
     if basis.failed and _is_next_example(context, step, basis.failed):
@@ -133,9 +137,9 @@ def _despite_doubts(context: Context, step: Step, finding: Finding, scope: Scope
 
 
 def _miscounted(context: Context, step: Step, finding: Finding) -> Result | None:
-    """A wrong sign or factor in a step that holds without it whatever its unread names stand for."""
+    """A wrong sign or factor is no approximation, and is wrong whatever the names that were not read stand for."""
     read = finding.failed
-    if read is None or step.setting.loosely or not step.setting.standalone or _is_slight(context, step, finding):
+    if read is None or step.setting.rescaled or not step.setting.standalone or _is_slight(context, step, finding):
         return None
     if not all(isinstance(doubt, Unknown) for doubt in read.scope.unsure):
         return None
@@ -199,6 +203,7 @@ def _is_chain_rule(step: Step, scope: Scope) -> bool:
 def _budget(context: Context, step: Step, finding: Finding) -> int:
     """More edits are tried where each is cheap, and fewer after links that were not decided."""
     claimed = bool(step.earlier or step.later) or step.differentiates or _is_solving(finding)
+    claimed |= bool(finding.premises) and step.setting.stationary
     if context.undecided > 2 or not (claimed or step.setting.standalone):
         return EDITS
     if finding.failed is None or finding.misfit:
@@ -284,7 +289,9 @@ def stray_row(context: Context, step: Step, findings: Sequence[Finding]) -> Resu
 
 def judged(context: Context, step: Step, findings: Sequence[Finding], allowed: Sequence[str] | None = None) -> Result:
     """`findings` are the trials that failed, the likeliest first. `allowed` are the repairs that count, if not all."""
-    basis = findings[0]
+    basis, *rest = findings
+    if basis.failed and basis.others and any(isinstance(doubt, Overstated) for doubt in basis.failed.scope.unsure):
+        findings = [basis := replace(basis, failed=basis.others[0], others=basis.others[1:]), *rest]
     if (basis.failed or basis.misfit) and not allowed:
         first_look(step, holds=False)
     if (result := stray_row(context, step, findings) or excuse(context, step, findings, basis)) is not None:

@@ -168,7 +168,8 @@ def _within(parsed: Parsed, at: int, setting: Setting) -> Setting:
         cue=setting.cue if cue is Cue.NONE else cue,
         bare=setting.bare and cue is Cue.NONE,
         denied=setting.denied or bool(cues.DENIED_BEFORE.search(words) or "exists" in words or "for some" in words),
-        loosely=setting.loosely or cues.LOOSELY.search(words) is not None,
+        rescaled=setting.rescaled or cues.LOOSELY.search(words) is not None,
+        approximate=setting.approximate or cues.APPROXIMATELY.search(words) is not None,
         hinted=setting.hinted or is_hinted(words),
     )
 

@@ -1,6 +1,7 @@
 """Whether an edit that mends a link shows it to be a slip, or may only undo something that was left unsaid."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from derivations.terms import Term
 from verify.checking.document import doubts, gaps
@@ -25,7 +26,15 @@ def may_lose_a_term(step: Step, finding: Finding) -> bool:
     if reading is None or step.sign != "=" or is_zero(step.right) or has_derivative(step.right):
         return False
     computed = bool(step.earlier or reading.definitions) or step.differentiates or (finding.premises and step.implied)
-    return bool(computed) and not (setting.reasoned or setting.confined or setting.loosely or reading.scope.unspecified)
+    return bool(computed) and not (setting.reasoned or setting.confined or setting.loosely or _has_unknowns(reading))
+
+
+def _has_unknowns(reading: Reading) -> bool:
+    """Whether it has unspecified functions, other than values that both sides merely carry along."""
+    calls = [{part for part in side.walk() if part.op == "call"} for side in reading.term.args]
+    varied = any(part.op == "derivative" for part in reading.term.walk()) and any(calls)
+    bound = any(part.op == "call" for hypothesis in reading.given for part in hypothesis.walk())
+    return bool(reading.scope.unspecified) and (varied or bound or reading.term.op != "eq" or calls[0] != calls[1])
 
 
 def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
@@ -33,7 +42,7 @@ def is_far_off(context: Context, step: Step, finding: Finding) -> bool:
     reading = finding.failed
     if reading is None and finding.obstacle and finding.misfit:
         return doubts.rests_on_hearsay(context, finding.obstacle.scope, finding.misfit)
-    if reading is not None and reading.scope.unspecified and finding.premises:
+    if reading is not None and _has_unknowns(reading) and finding.premises:
         return True
     if reading is None or finding.premises or finding.misfit or step.sign in ORDERS or len(reading.term.args) != 2:
         return False
@@ -72,7 +81,7 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
     """No edit of a bound shows anything, nor one that may only undo something which the author left unsaid."""
     if step.sign in ORDERS and edited.sign == step.sign:
         return False
-    if _drops_a_label(step, edited) or _is_circular(context, step, edited) or is_vacuous(claim_of(reading)):
+    if any(test(context, step, edited) for test in _EMPTY_EDITS) or is_vacuous(claim_of(reading)):
         return False
     basis = finding.obstacle if finding.misfit else finding.failed
     scope = reading.scope if basis is None else basis.scope
@@ -91,10 +100,7 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
         if (lengthened or shortened) and _may_vanish(context, step, finding, basis):
             return False
     return (
-        not _drops_a_meaning(context, scope, reading, before - after)
-        and not _exchanges_twins(context, step, edited)
-        and _cancellations(edited) <= _cancellations(step)
-        and scope.unspecified <= reading.scope.unspecified
+        not _drops_a_meaning(context, scope, reading, before - after) and scope.unspecified <= reading.scope.unspecified
     )
 
 
@@ -109,7 +115,9 @@ def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading
         return False
     if finding.premises:
         premised = context.names(*(side for e in finding.premises.equations for side in (e.left, e.right)))
-        return not (step.implied and context.names(step.left, step.right) <= context.reach(premised))
+        letters = {name.letter for name in context.reach(premised)}
+        within = all(name.letter in letters for name in context.names(step.left, step.right))
+        return not (within and (step.implied or step.sets_to_zero))
     if set(symbols) & set(doubts.hidden(context, reading)):
         return True
     varying = {name.letter for name in context.names(*step.comparison.variables)} or set(_UNKNOWNS)
@@ -137,7 +145,7 @@ def _acts_on_the_hidden(context: Context, step: Step, finding: Finding, edited: 
     return any(not symbol.is_scalar and gaps.rests_on(reading, symbol) for symbol in doubts.hidden(context, reading))
 
 
-def _drops_a_label(step: Step, edited: Step) -> bool:
+def _drops_a_label(_: Context, step: Step, edited: Step) -> bool:
     """The k of β̂ₖ = (XᵀX + kI)⁻¹Xᵀy may say which estimate it is, and be no index."""
     return isinstance(step.left, Script) and isinstance(step.left.base, Accent) and edited.left == step.left.base
 
@@ -162,10 +170,23 @@ def _squared(reading: Reading) -> bool:
     return any(term.shape.is_square and not term.is_scalar for term in data)
 
 
-def _cancellations(step: Step) -> int:
-    """The differences of a term with itself. Any a − b = 0 is mended by making one."""
-    sums = (part for side in (step.left, step.right) for part in walk(side) if isinstance(part, Sum))
-    return sum(part.signs == ("+", "-") and part.terms[0] == part.terms[1] for part in sums)
+def _cancels(_: Context, *steps: Step) -> bool:
+    """Whether an edit makes a difference of a term with itself, which mends any a − b = 0."""
+    before, after = (
+        sum(
+            isinstance(part, Sum) and part.signs == ("+", "-") and part.terms[0] == part.terms[1]
+            for side in (step.left, step.right)
+            for part in walk(side)
+        )
+        for step in steps
+    )
+    return after > before
+
+
+def _drops_a_given(context: Context, step: Step, edited: Step) -> bool:
+    """In a worked example, whose result is a number, a symbol may have its value from the text."""
+    worked = not (context.names(step.right) or is_zero(step.right))
+    return worked and bool(context.names(step.left) - context.names(edited.left))
 
 
 def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
@@ -182,3 +203,13 @@ def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
     return any(doubts.is_marked(name) and not context.definitions.get(name) for name in twins) or any(
         set(pair) in equated for pair in pairs
     )
+
+
+# Edits that can be told from their text to show nothing.
+_EMPTY_EDITS: tuple[Callable[[Context, Step, Step], bool], ...] = (
+    _cancels,
+    _is_circular,
+    _drops_a_label,
+    _drops_a_given,
+    _exchanges_twins,
+)

@@ -167,7 +167,7 @@ def bypass(context: Context, step: Step, findings: Sequence[Finding]) -> tuple[F
 def is_plainly_read(step: Step, finding: Finding, beside: Reading) -> bool:
     """Whether a row takes no more interpreting than the rows around it, which were read so that they agree."""
     reading = finding.failed
-    if reading is None or finding.obstacle is not None or has_derivative(step.right):
+    if reading is None or finding.obstacle is not None or (has_derivative(step.right) and reading.scope.layouts):
         return False
     ours, theirs = reading.scope, beside.scope
     return (

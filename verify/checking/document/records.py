@@ -30,6 +30,7 @@ from verify.reading.syntax.tree import (
 )
 
 CONSTANTS = ("I", "0", "1")
+_BRIEF = 3  # names in a side
 _KEPT = (
     "lines",
     "∇",
@@ -54,7 +55,7 @@ def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
         _confirm_declarations(context, reading)
     for question, option in reading.scope.choices.taken.items():
         topic = question[0] if isinstance(question, tuple) else question
-        if topic == "entrywise" and question in reading.decided:
+        if (topic == "entrywise" or (topic == "size of" and confirmed)) and question in reading.decided:
             context.habits[question] = option.answer
         elif topic == "kind" and isinstance(question, tuple):
             shown = question in reading.decided or reading.scope.evidence.signs.get(question[1]) is Sign.SCALAR
@@ -148,11 +149,18 @@ def declared(context: Context, step: Step) -> None:
 
 
 def entangled(context: Context, step: Step) -> None:
-    """A link that was not decided may say something of the symbols that only one of its sides has."""
+    """A link that was not decided may say something of the symbols that only one of its sides has.
+
+    One as short as PQ = Q states a property of its matrices, wherever it stands in a chain.
+    """
     left, right = context.names(step.left), context.names(step.right)
     lone = {name for name in left ^ right if not context.definitions.get(name)}
     short = [side for side in (left, right) if len(side) == 1]
     context.note_unread(lone & short[0] if short else (), step.where)
+    brief = all(len(list(context.alphabet.forms(side))) <= _BRIEF for side in (step.left, step.right))
+    matrices = all(name.is_capital for name in left | right)
+    if step.sign == "=" and brief and matrices and left & right and step.earlier and not step.differentiates:
+        imposed(context, step)
 
 
 def updated(context: Context, step: Step) -> None:

@@ -40,6 +40,12 @@ class Unknown(str):
     __slots__ = ()
 
 
+class Overstated(str):
+    """A doubt that comes from reading a link as something stronger, which an exact reading would lift."""
+
+    __slots__ = ()
+
+
 class Trust(Enum):
     """Whether a link that holds only under an answer has passed."""
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.terms import Term, cases, definite, derivative, filled, iff, minimises, substitute
+from derivations.terms import Term, cases, definite, derivative, eq, filled, iff, minimises, substitute
 from verify.reading.meaning import algebra
 from verify.reading.meaning.applications import parameter_form
 from verify.reading.meaning.applying import dummy
-from verify.reading.meaning.choices import UnsupportedError
+from verify.reading.meaning.choices import Option, Overstated, UnsupportedError
 from verify.reading.meaning.conditions import related
 from verify.reading.meaning.integrals import degree_in
 from verify.reading.meaning.names import named_value
@@ -80,15 +80,19 @@ def same_optimum(scope: Scope, sign: str, sides: Sequence[Node], optima: Sequenc
     if sign != "=":
         raise UnsupportedError("only the equality of optima is checked")
     scope.notes.append("an optimum is taken over all values")
-    if all(optima):
-        scope.unsure.append("functions that rank points differently may have the same optimum")
     objectives = [_objective(scope, node) for node in optima if node is not None]
     fresh = scope.sizes.fresh
     (variables, first), (others, second) = objectives[0], objectives[-1]
     if [fresh(v) for v in variables] != [fresh(v) for v in others]:
         raise UnsupportedError("the two optima are over different variables")
     if len(objectives) == 2:
-        return _increasing_image(scope, list(map(fresh, variables)), fresh(first), fresh(second))
+        exact = Option(True, "the optimum of a quadratic is worked out", 0.1)
+        values, variable = (fresh(first), fresh(second)), fresh(variables[0])
+        quadratic = len(variables) == 1 and all(_is_quadratic(value, variable) for value in values)
+        if quadratic and scope.choices.choose("exact optimum", [Option(False), exact]):
+            return eq(*(_vertex(scope, value, variable) for value in values))
+        scope.unsure.append(Overstated("functions that rank points differently may have the same optimum"))
+        return _increasing_image(scope, list(map(fresh, variables)), *values)
     if len(variables) > 1:
         raise UnsupportedError("an optimum over several variables is not checked")
     variable, point = algebra.alike(scope, "equate", variables[0], scope.value(sides[optima[0] is not None]))
@@ -103,19 +107,34 @@ def _increasing_image(scope: Scope, variables: list[Term], first: Term, second: 
     return iff(first <= substitute(first, others), second <= substitute(second, others))
 
 
-def least(scope: Scope, node: Operator) -> Term:
-    """The least or greatest value of a quadratic, which one step of Newton's method reaches from anywhere."""
+def _is_quadratic(value: Term, variable: Term) -> bool:
+    return value.is_scalar and variable.shape.is_column and degree_in(value, variable) == 2
+
+
+def _vertex(scope: Scope, value: Term, variable: Term) -> Term:
+    """Where a quadratic is least, if it has one such point. One step of Newton's method reaches it from anywhere."""
+    origin = filled("zeros", variable.shape)
+    slope, curvature = derivative(value, variable, origin), derivative(derivative(value, variable), variable, origin)
+    point = -algebra.times(scope, algebra.inverse(scope, curvature), slope)
+    return cases((point, curvature > 0 if curvature.is_scalar else definite(curvature)))
+
+
+def of_quadratic(scope: Scope, node: Operator) -> Term:
+    """Its least or greatest value, or the point where it takes that."""
     forms = [scope.alphabet.form(variable) for variable in optimum_variables(node)]
     if len(forms) != 1 or forms[0] is None or (isinstance(node.sub, Chain) and r"\mathbb{R}" not in spell(node.sub)):
         raise UnsupportedError(f"only {node.name} over all values of one variable is checked")
     variable = dummy(scope, named_value(scope, forms[0]), forms[0].latex)
     with scope.binding({forms[0]: variable}):
         value = scope.sizes.fresh(scope.value(node.body))
-    variable, lowest = scope.sizes.fresh(variable), node.name in ("min", "inf")
-    if not (value.is_scalar and variable.shape.is_column) or degree_in(value, variable) != 2:
+    variable = scope.sizes.fresh(variable)
+    if not _is_quadratic(value, variable):
         raise UnsupportedError(f"only {node.name} of a quadratic is checked")
     scope.notes.append("an optimum is taken over all values")
     scope.guessed = True
+    lowest = node.name in ("min", "inf", "argmin")
+    if _is_optimum(node):
+        return _vertex(scope, value if lowest else -value, variable)
     origin = filled("zeros", variable.shape)
     slope, curvature = derivative(value, variable, origin), derivative(derivative(value, variable), variable, origin)
     gain = algebra.chained(scope, [algebra.transposed(slope), algebra.inverse(scope, curvature), slope]) / 2

@@ -46,8 +46,8 @@ def _operator(scope: Scope, node: tree.Operator) -> Term:
         return integrals.integral(scope, node)
     if integrals.is_endless(node):
         return integrals.geometric(scope, node)
-    if optima.is_extreme(scope, node) and node.sub is not None:
-        return optima.least(scope, node)
+    if (optima.is_extreme(scope, node) or node.name in ("argmin", "argmax")) and node.sub is not None:
+        return optima.of_quadratic(scope, node)
     if node.name in ("sum", "prod", "min", "max"):
         return series.operator(scope, node)
     what = "limits" if node.name == "lim" else f"{node.name} inside an expression"
@@ -245,6 +245,7 @@ def _name_a_size(scope: Scope) -> None:
             }
             options: list[Option[tuple[Form, int] | None]] = [Option(None)]
             options += (Option(side, f"{form.latex} is a size of {side[0].latex}", 0.9) for side in nameless.values())
+            options.sort(key=lambda option: option.answer != scope.context.habits.get(("size of", form)))
             if (place := scope.choices.choose(("size of", form), options)) is not None and place in sides:
                 scope.counts.add(form)
                 scope.sizes.unify(sides[place], as_size(size(form.latex)))

@@ -134,13 +134,13 @@ HELD_FIXED = Words(
     "固定|视为常|看作常|当作常",
 )
 DETACHED = Words(r"stop[- ]gradient|detach\w*|frozen|semi[- ]gradient", "停止梯度|不回传|冻结")
+# What may leave out a factor or a sign, and what leaves out only small terms.
 LOOSELY = Words(
-    r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*"
-    r"|approximat\w+"
-    r"|roughly|first[- ]order(?! cond)|proportional|modulo|abus\w+|informal\w*|heuristic\w*|without loss of generality"
-    r"|irrelevant|taylor|asymptotic\w*",
-    "忽略|省略|略去|去掉|舍去|近似|约等于|正比|泰勒|(?<!线性)无关|無關",
+    r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|roughly"
+    r"|proportional|modulo|abus\w+|informal\w*|heuristic\w*|without loss of generality|irrelevant|asymptotic\w*",
+    "忽略|省略|略去|去掉|舍去|正比|(?<!线性)无关|無關",
 )
+APPROXIMATELY = Words(r"approximat\w+|first[- ]order(?! cond)|taylor", "近似|约等于|泰勒")
 # Among the words that were not understood, those that point to a hypothesis of structure …
 STRUCTURE = Words(
     r"cent(?:er|r)\w+|normali[sz]\w+|standardi[sz]\w+|whiten\w*|ortho\w+|unit|rotation|(?:sum|add)s? (?:up )?to|one-hot"

@@ -24,7 +24,8 @@ class Setting:
     denied: bool = False
     questioned: bool = False  # it may be denied: its clause is negative or unreal, or a verdict is near
     continues: bool = False  # it comes straight after another displayed formula
-    loosely: bool = False  # the text says that something is dropped or approximated
+    rescaled: bool = False  # the text says that something is dropped, which may be a factor
+    approximate: bool = False
     stationary: bool = False  # the text speaks of setting a derivative to zero, or of solving
     hinted: bool = False  # some word nearby was neither understood nor harmless
     introduces: bool = False  # "let": its symbols are new
@@ -37,6 +38,10 @@ class Setting:
     otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
+
+    @property
+    def loosely(self) -> bool:
+        return self.rescaled or self.approximate
 
 
 def cue_of(words: str) -> Cue:
@@ -172,7 +177,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         denied=is_denied(sentence, place, lead.text, trail.text),
         questioned=is_questioned(sentence, lead.unheard, trail.unheard),
         continues=display and text[:place].rstrip().endswith(DISPLAY),
-        loosely=bool(cues.LOOSELY.search(beside.text) or held),
+        rescaled=bool(cues.LOOSELY.search(beside.text) or held),
+        approximate=cues.APPROXIMATELY.search(beside.text) is not None,
         stationary=cues.STATIONARY.search((nearby + before).unheard) is not None,
         hinted=around.is_unread,
         structured=cues.STRUCTURE.search(around.unheard) is not None,

@@ -1,7 +1,7 @@
 """Slips in indices, limits, symbols and terms."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from verify.reading.document import Span
 from verify.reading.syntax import tree
@@ -17,7 +17,7 @@ from verify.repair.slips.parts import (
     without_factor,
 )
 from verify.repair.slips.table import Proposals, slip
-from verify.repair.source import Change
+from verify.repair.source import Change, Piece
 
 
 @slip("wrong-index", "an index is wrong", 2)
@@ -126,6 +126,19 @@ def change_letter(side: Side) -> Proposals:
     for factor in side.factors:
         if isinstance(factor, tree.Script) and factor.sub is not None and isinstance(factor.base, tree.Name):
             yield from ((factor, [side.put(factor.base, letter)]) for letter in letters if letter != factor.base)
+
+
+@slip("wrong-symbol", "a symbol stands where an entry should", 4)
+def take_entry(side: Side) -> Proposals:
+    """The entry that the link's indices pick of a vector or matrix that it names: xᵢ of x, and Aᵢⱼ of A or aᵢₖ."""
+    indices = [index for index in side.indices if isinstance(index, tree.Name)][:3]
+    bases = (getattr(symbol, "base", symbol) for symbol in side.symbols if not is_size(symbol))
+    letters = [*dict.fromkeys(replace(base, font="") for base in bases if isinstance(base, tree.Name))]
+    written = {x.base for x in side.symbols if isinstance(x, tree.Script) and isinstance(x.sub, tree.Product)}
+    for letter in (letter for letter in letters[:6] if letter not in indices):
+        for places in permutations(indices, 1 + (letter.text.isupper() or letter in written)):
+            entry: tuple[Piece, ...] = (letter, "_{", *places, "}")
+            yield from ((factor, [side.put(factor, *entry)]) for factor in side.factors if is_symbol(factor))
 
 
 @slip("missing-symbol", "a symbol is missing", 4)
