@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivations import kernel, search
-from derivations.terms import RELATIONS, Claim, Term
+from derivations.terms import ORDERS, RELATIONS, Claim, Term
 from derivations.terms.laws import MOVING_LAW, moves_the_law
 from verify.checking.counterexamples import describe
 from verify.checking.drawing import Point
@@ -162,9 +162,13 @@ def withstands(claim: Claim, failed: Term | None = None) -> bool:
         if failed is not None and evades(claim, failed, EXAMPLES):
             return False
         trials = run_trials(claim, EXAMPLES)
-        if any(trial.witness or trial.doubts or second_look(trial.claim) for trial in trials):
+        if any(trial.witness or trial.doubts for trial in trials):
             return False
-        return not any(map(_hides_roots, claim.given)) or isinstance(_prove(claim, None), kernel.Proof)
+        needs_proof = any(map(_hides_roots, claim.given))
+        is_bound = any(part.op in ORDERS for part in claim.statement.walk())  # whose second look costs more
+        if (needs_proof or is_bound) and isinstance(_prove(claim, None), kernel.Proof):
+            return True
+        return not needs_proof and not any(second_look(trial.claim) for trial in trials)
     except RecursionError:
         return False
 

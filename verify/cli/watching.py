@@ -31,7 +31,7 @@ _SETTLE_MS = 10  # an editor's save is several events
 _PATIENCE = 0.3  # seconds without a verdict, after which the first looks are shown
 _LOOKS = {
     True: (("likely  ", "green"), "it holds on the first examples"),
-    False: (("suspect ", "red"), "it fails as read"),
+    False: (("suspect ", "red"), "as read, it is no identity"),
 }
 _POLL_MS = 200  # included files may lie outside the watched folders
 

@@ -11,6 +11,7 @@ from verify.reading.document import Formula, Span
 from verify.reading.syntax.lexemes import cover
 from verify.reading.syntax.tree import Link, Node, Product, Sum, Unreadable, walk
 from verify.repair.echoes import Echoes
+from verify.repair.rereading import Rereader
 from verify.repair.side import Side, terms_of
 from verify.repair.slips import SLIPS
 from verify.repair.slips.table import Slip
@@ -106,12 +107,10 @@ def repair(
 def _candidates(
     written: Written, place: int, proposals: Iterable[_Proposal], stray: str
 ) -> Iterator[tuple[_Proposal, Link] | None]:
-    """Each proposal with the link that it makes, or None for one that is turned down unread.
-
-    Only the edited side is parsed again, where it can stand alone.
-    """
+    """Each proposal with the link that it makes, or None for one that is turned down unread."""
     link = written.parsed.links[place]
     stretches = {"left": written.stretch(link.left), "right": written.stretch(link.right), None: None}
+    readers = {which: Rereader(written, getattr(link, which), at) for which, at in stretches.items() if which and at}
     seen, spelt, work = {link}, set[tuple[str, ...]](), 0
     strays = sum(token.text == stray for token in written.tokens)
     for proposal in proposals:
@@ -127,13 +126,12 @@ def _candidates(
         if strays and len(spelt) > _COMMONEST and spelling.count(stray) == strays:
             yield None
             continue
-        if stretch is None:
+        if proposal.side not in readers:
             edited = _in_place(written, place, proposal.changes)
+        elif (side := readers[proposal.side].read(proposal.changes, tokens)) is None:
+            continue
         else:
-            read = written.read(tokens[stretch.start : stretch.stop + len(tokens) - len(written.tokens)]).statements
-            if len(read) != 1:
-                continue
-            edited = replace(link, left=read[0].body) if proposal.side == "left" else replace(link, right=read[0].body)
+            edited = replace(link, left=side) if proposal.side == "left" else replace(link, right=side)
         if edited and edited not in seen and not any(isinstance(x, Unreadable) for x in (edited.left, edited.right)):
             seen.add(edited)
             yield proposal, edited

@@ -128,7 +128,7 @@ class Written:
         tokens = list(self.tokens)
         for change in sorted(changes, key=lambda change: change.span, reverse=True):
             new = [Token(token.text, change.span) for token in self.exchange(change)[1]]
-            for run in reversed(self._runs(change.span)):
+            for run in reversed(self.runs(change.span)):
                 tokens[run.start : run.stop] = new
         return tokens
 
@@ -140,9 +140,12 @@ class Written:
     def read(self, tokens: Sequence[Token]) -> Parsed:
         return parse(replace(self.formula, tokens=tuple(tokens)))
 
+    def tokens_of(self, node: Node) -> range:
+        return self._range(self.whole(node.span))
+
     def stretch(self, node: Node) -> range | None:
         """The tokens of a node, if they read as that node when they stand alone."""
-        inside = self._range(self.whole(node.span))
+        inside = self.tokens_of(node)
         return inside if self._reads_as(inside, node) else None
 
     def shown(self, span: Span, edits: Sequence[tuple[Span, str]] = ()) -> str:
@@ -179,7 +182,7 @@ class Written:
         alone = self.read(self.tokens[inside.start : inside.stop])
         return [statement.body for statement in alone.statements] == [node]
 
-    def _runs(self, span: Span) -> list[range]:
+    def runs(self, span: Span) -> list[range]:
         """The tokens within a span; a macro may use an argument twice. An empty span gives the places to insert at."""
         if span not in self._found:
             self._found[span] = self._find(span)
@@ -190,9 +193,9 @@ class Written:
         if span.start == span.end:
             ending = next((token.span for token in tokens if token.span.end == span.start > token.span.start), None)
             if ending is not None:
-                return [range(run.stop, run.stop) for run in self._runs(ending)]
+                return [range(run.stop, run.stop) for run in self.runs(ending)]
             starting = next((token.span for token in tokens if token.span.start == span.start < token.span.end), None)
-            return [range(run.start, run.start) for run in self._runs(starting)] if starting else []
+            return [range(run.start, run.start) for run in self.runs(starting)] if starting else []
         runs: list[range] = []
         for at, token in enumerate(tokens):
             if span.start <= token.span.start and token.span.end <= span.end:
@@ -200,7 +203,7 @@ class Written:
         return runs
 
     def _range(self, span: Span) -> range:
-        return next(iter(self._runs(span)), range(0))
+        return next(iter(self.runs(span)), range(0))
 
     def _text(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else "\0"

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from derivations.terms import Claim, ShapeError, Term, eq
 from verify import limits
+from verify.checking.document.haste import first_look
 from verify.checking.document.steps import Step, random_names
 from verify.checking.verdicts import probe
 from verify.reading.context.state import Context, Equation, Slope
@@ -320,6 +321,7 @@ def follows(context: Context, step: Step, opaque: frozenset[Ident] = frozenset()
     """A finding for each set of premises, ending at the first under which the link holds."""
     findings = []
     for premises in premises_for(context, step, opaque):
+        first_look(step, holds=False)
         findings.append(finding := examine(context, step, premises))
         if finding.passed or (finding.undecided and finding.undecided[1].code == "limit"):
             break

@@ -29,8 +29,3 @@ def looking(listener: Callable[[FirstLook], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
-
-
-def puts_off(step: Step) -> bool:
-    first_look(step, holds=False)
-    return False

@@ -1,14 +1,10 @@
 """The search for one edit that mends a failing link, under each reading that the link may have."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import count
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from derivations.terms import Claim, Term, eq, substitute, symbol
 from verify import limits
 from verify.checking.document import doubts, evidence, gaps
 from verify.checking.document.findings import (
@@ -20,16 +16,17 @@ from verify.checking.document.findings import (
     failing,
     holding,
     is_costly,
+    is_vacuous,
     plainly_fails,
     under,
 )
 from verify.checking.document.haste import first_look
 from verify.checking.document.steps import ORDERS, Step, has_derivative
-from verify.checking.verdicts import probe, withstands
+from verify.checking.document.strays import occurrences, stray_in
+from verify.checking.verdicts import withstands
 from verify.reading.context.state import Context
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import mapped, unwrapped
 from verify.reading.syntax.tree import Accent, Link, Name, Node, Number, Script, Sum, walk
 from verify.repair import CODES, COMMON, Repair, Which, repair
@@ -93,6 +90,60 @@ def _trials(finding: Finding, *first: Answers | None) -> list[_Trial]:
     return list({frozenset(trial.answers.items()): trial for trial in trials}.values())[:_READINGS]
 
 
+@dataclass
+class _Test:
+    """Tries the edits of one link in turn. `failure` is the link's, under the reading in which the last one mended."""
+
+    context: Context
+    step: Step
+    premises: Premises
+    search: Search
+    trials: Sequence[_Trial]
+    stray: str
+    failure: Finding | None = None
+    _asked: int = 0
+    _stays: bool = False  # the link held without its stray symbol, and that showed no slip
+    _failures: dict[int, Finding | None] = field(default_factory=dict)
+
+    def mends(self, link: Link) -> bool:
+        self._asked += 1
+        strays = occurrences(self.stray, link) if self.stray else None
+        if strays == 0 and self._stays:
+            return False
+        edited = self.step.with_link(link)
+        for at in range(len(self.trials) if self._asked <= _THOROUGHLY and strays != 1 else min(len(self.trials), 1)):
+            if (reading := self._holding(edited, self.trials[at])) is None or (failure := self._failure(at)) is None:
+                continue
+            if not self._is_telling(failure, edited, reading):
+                self._stays |= strays == 0 and not is_vacuous(claim_of(reading))
+            elif withstands(claim_of(reading), failure.failed.term if failure.failed else None):
+                self.failure = failure
+                return True
+        return False
+
+    def _holding(self, edited: Step, trial: _Trial) -> Reading | None:
+        if trial.failed and plainly_fails(trial.failed, edited):
+            return None
+        reading = holding(self.context, edited, self.premises, trial.answers)
+        return reading if reading and _remainders(edited) == _remainders(self.step) else None
+
+    def _failure(self, at: int) -> Finding | None:
+        if at not in self._failures:
+            answers, failed = self.trials[at]
+            premises = self.premises
+            self._failures[at] = (
+                failing(failed, premises) if failed else under(self.context, self.step, premises, answers)
+            )
+        return self._failures[at]
+
+    def _is_telling(self, failure: Finding, edited: Step, reading: Reading) -> bool:
+        beside = self.search.beside
+        return self.search.certain or (
+            evidence.doubts_left(failure, reading) <= {*(beside.scope.unsure if beside else ())}
+            and evidence.shows_a_slip(self.context, self.step, failure, edited, reading)
+        )
+
+
 def mend(context: Context, step: Step, finding: Finding, search: Search) -> tuple[Repair, Finding] | None:
     """A repair, with the link's failure under the reading in which the repair holds."""
     most = limits.REPAIR_NODES // sum(1 for side in (step.left, step.right) for _ in walk(side))
@@ -103,40 +154,16 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
     premises, beside = finding.premises, search.beside
     known = beside.decided if beside else answers_for(context, step, premises) if finding.misfit else None
     likeliest = (under(context, step, premises, known) if known else None) or finding
-    trials, failures, asked = _trials(finding, known), list[Finding](), count()
-    nearby = _rests_on(context, step, finding)
+    trials, nearby = _trials(finding, known), _rests_on(context, step, finding)
     names = _names_in(context, [step.link.left, step.link.right, *nearby])
-    stray = _stray(context, step, [trial.failed for trial in trials if trial.failed], names)
-
-    @cache
-    def failure_in(at: int) -> Finding | None:
-        answers, failed = trials[at]
-        return under(context, step, premises, answers) if failed is None else failing(failed, premises)
-
-    def holds(link: Link) -> bool:
-        edited = step.with_link(link)
-        unlikely = stray and [name.text for name in _letters(link)].count(stray) == 1
-        for at, (answers, failed) in enumerate(trials[:1] if next(asked) >= _THOROUGHLY or unlikely else trials):
-            if failed and plainly_fails(failed, edited):
-                continue
-            reading = holding(context, edited, premises, answers)
-            if reading is None or _remainders(edited) != _remainders(step):
-                continue
-            if (failure := failure_in(at)) is None:
-                continue
-            settled = evidence.doubts_left(failure, reading) <= {*(beside.scope.unsure if beside else ())}
-            telling = search.certain or (settled and evidence.shows_a_slip(context, step, failure, edited, reading))
-            if telling and withstands(claim_of(reading), failure.failed.term if failure.failed else None):
-                failures.append(failure)
-                return True
-        return False
-
+    stray = stray_in(context, step, [trial.failed for trial in trials if trial.failed], names)
+    test = _Test(context, step, premises, search, trials, stray)
     shapeless = not likeliest.failed and not finding.failed and not isinstance(step.right, Number)
     losing = likeliest.failed if search.certain or evidence.may_lose_a_term(step, likeliest) else None
     found = repair(
         step.link,
         step.formula,
-        holds,
+        test.mends,
         names,
         sides=("right",) if beside else _suspects(step, likeliest),
         rarest=COMMON + (2 if search.certain else 1),
@@ -148,7 +175,7 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
         focus=likeliest.misfit.span if shapeless and likeliest.misfit and not likeliest.misfit.within else None,
         budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
     )
-    return (found, failures[-1]) if found else None
+    return (found, test.failure) if found and test.failure else None
 
 
 def mend_by_next(context: Context, step: Step) -> Repair | None:
@@ -182,45 +209,6 @@ def _wanted(context: Context, reading: Reading, names: Sequence[Node]) -> list[N
     lacking = [each for each in lacking if gaps.depends(reading, left, each)]
     idents = doubts.idents(reading.scope, lacking[0].name) if len(lacking) == 1 else set()
     return [name for name in names if context.names(name) & idents]
-
-
-def _stray(context: Context, step: Step, failed: Sequence[Reading], names: Sequence[Node]) -> str:
-    """A number that the failure depends on, and that stands just once in the link and in all that it rests on.
-
-    Nothing can cancel it, so an edit that leaves it standing once could only mend by making its factor zero.
-    """
-    if not failed or step.sign != "=" or any(reading.term.op != "eq" for reading in failed):
-        return ""
-    written = _letters(step.link)
-    letters = Counter(name.text.lower() for name in written)
-    if step.sets_to_zero:  # a factor of the whole side is no obstacle
-        sums = (part for side in (step.left, step.right) for part in walk(side) if len(terms_of(part)) > 1)
-        added = {part for whole in sums for part in walk(whole)}
-        written = [name for name in written if name in added]
-    for name in (name for name in written if letters[name.text.lower()] == 1 and not name.font):
-        lone, ident = symbol(name.text), Ident(name.text)
-        if not all(_stands_apart(reading, lone) for reading in failed):
-            continue
-        bodies = (body for reading in failed for definition in reading.definitions for body in definition.bodies)
-        others = context.reach(context.names(*names) - {ident}) | context.names(*bodies)
-        if ident not in others and not context.definitions.get(ident) and _matters(failed[0], lone):
-            return name.text
-    return ""
-
-
-def _letters(link: Link) -> list[Name]:
-    return [part for side in (link.left, link.right) for part in walk(side) if isinstance(part, Name)]
-
-
-def _stands_apart(reading: Reading, lone: Term) -> bool:
-    """Whether a symbol is on one side only, and in no hypothesis."""
-    return sum(lone in side.free for side in reading.term.args) == 1 and not any(lone in h.free for h in reading.given)
-
-
-def _matters(reading: Reading, lone: Term) -> bool:
-    """Whether the side that holds a number certainly changes with it."""
-    side = next(side for side in reading.term.args if lone in side.free)
-    return probe(Claim(eq(side, substitute(side, {lone: lone + 1})), reading.given)).verdict is Verdict.REFUTED
 
 
 def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:

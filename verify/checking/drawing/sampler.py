@@ -175,7 +175,7 @@ def function_names(terms: Iterable[Term]) -> tuple[str, ...]:
     return tuple(sorted({part.name for term in terms for part in term.walk() if part.op == "call"}))
 
 
-_shared = lru_cache(maxsize=32)(Sampler)
+_shared = lru_cache(maxsize=96)(Sampler)
 
 
 def sampler_for(claim: Claim, symbols: frozenset[Term] | None = None) -> Sampler:
