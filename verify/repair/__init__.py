@@ -70,7 +70,7 @@ def repair(
     rarest: int = _RAREST,
     codes: Collection[str] | None = None,
     nearby: Sequence[Node] = (),
-    lost: Sequence[Piece] = (),
+    lost: Iterable[Piece] = (),
     wanted: Collection[Node] = (),
     stray: str = "",
     focus: Span | None = None,
@@ -149,7 +149,7 @@ def _relations(link: Link) -> Iterator[_Proposal]:
         yield _Proposal("wrong-relation", "the relation is wrong", at, [Change(at, (sign,))], None)
 
 
-def _lost_terms(written: Written, link: Link, lost: Sequence[Piece]) -> Iterator[_Proposal]:
+def _lost_terms(written: Written, link: Link, lost: Iterable[Piece]) -> Iterator[_Proposal]:
     whole = written.whole(link.right.span)
     for term in lost if written.is_typed(link.right) else ():
         for sign in (" + ", " - "):

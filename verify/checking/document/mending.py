@@ -1,7 +1,7 @@
 """The search for one edit that mends a failing link, under each reading that the link may have."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -54,9 +54,10 @@ class Search:
 
 
 def _rests_on(context: Context, step: Step, finding: Finding) -> list[Node]:
-    nodes = [*step.earlier[-2:], *step.later[:1]]
-    nodes += [side for equation in finding.premises.equations[-2:] for side in (equation.left, equation.right)]
-    names = sorted(context.reach(context.names(step.left, step.right)))
+    premised = [side for equation in finding.premises.equations[-2:] for side in (equation.left, equation.right)]
+    nodes = [*step.earlier[-2:], *step.later[:1], *premised]
+    own = context.reach(context.names(step.left, step.right))
+    names = [*sorted(own), *sorted(context.reach(context.names(*premised)) - own)]
     nodes += [body for name in names for d in context.definitions.get(name, [])[:1] for body in d.bodies[:2]]
     nodes += [side for equation in context.equations[-1:] for side in (equation.left, equation.right)]
     return [*(slope.value for slope in context.slopes[-1:] if step.differentiates), *nodes]
@@ -211,14 +212,16 @@ def _wanted(context: Context, reading: Reading, names: Sequence[Node]) -> list[N
     return [name for name in names if context.names(name) & idents]
 
 
-def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> list[Piece]:
+def _lost(step: Step, nearby: Sequence[Node], trials: Sequence[_Trial]) -> Iterator[Piece]:
     """The terms that the link may have lost: those written just before it that it lacks, and the gap worked out."""
     sums = [unwrapped(side) for side in (step.left, *nearby)]
     terms = (term for side in sums if isinstance(side, Sum) for term in side.terms if term not in terms_of(step.right))
     written = list(dict.fromkeys(term for term in terms if not has_derivative(term)))[:_LOST]
     found = (gaps.lost_term(trial.failed) for trial in trials[:3] if trial.failed)
     computed = [_UNNAMED_LIMITS.sub(r"_{\1}", term.latex()).removeprefix("-") for term in found if term is not None]
-    return [*written, *dict.fromkeys(computed)] if computed else []
+    if computed:
+        yield from written
+        yield from dict.fromkeys(computed)
 
 
 def _remainders(step: Step) -> object:
