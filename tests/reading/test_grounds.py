@@ -348,3 +348,27 @@ def test_a_short_equation_that_was_not_decided_may_be_relied_on(verdicts):
 def test_a_worked_example_is_not_mended_by_dropping_a_symbol(verdicts):
     text = r"Here $b = 3$ and $s^2 = \frac{e}{n - 2} = 1$. Solving, we get $$t = \frac{b \sqrt{2}}{s} = 3 \sqrt{2}$$"
     assert "refuted" not in verdicts(text)
+
+
+def test_a_condition_of_existence_makes_no_hypothesis_of_a_formula(verdicts):
+    text = r"For a matrix $A$, whenever both sides exist, $$(I + A)^{-1} = I %s A (I + A)^{-1}$$"
+    assert verdicts(text % "-") == ["holds"]
+    assert verdicts(text % "+") == ["refuted"]
+
+
+def test_what_is_said_of_any_matrix_is_not_excused_by_words_elsewhere(verdicts):
+    text = r"These crop up constantly. For any $A \in \mathbb{R}^{n \times n}$, $\nabla_x x^\top A x = 2 A x$."
+    assert verdicts(text) == ["refuted"]
+
+
+def test_a_name_with_a_variance_of_its_own_is_random(verdicts):
+    text = r"The gap has spread $$\mathrm{Var}(X - Y) = \mathrm{Var}(X) %s \mathrm{Var}(Y) - 2 \mathrm{Cov}(X, Y)$$"
+    assert verdicts(text % "+") == ["holds"]
+    assert verdicts(text % "-") == ["refuted"]
+
+
+def test_repeated_indices_and_labels_are_read_by_custom(verdicts):
+    summed = r"Let $f = A_{ij} x_i x_j$. Then $$\frac{\partial f}{\partial x_k} = A_{kj} x_j + A_{ik} x_i$$"
+    assert verdicts(summed) == ["holds"]
+    labels = "With the label vector $y$, so " + chain(r"g = \sum_k y_k p_j - y_j", r"p_j \sum_k y_k - y_j", "p_j - y_j")
+    assert verdicts(labels) == ["holds", "skipped"]

@@ -90,6 +90,8 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
     if basis.failed and (variables := doubts.constant_dropped(context, step, basis.failed)):
         reason = f"it holds but for a term that does not depend on ${', '.join(variables)}$"
         return step.skipped(reason, "approximation", r"write `+ \text{const}` for what is left out")
+    if basis.failed and {part.op for part in basis.failed.term.free} == {"size"} and isinstance(step.right, Number):
+        return step.skipped("it may say what a size is", "role-unclear", _ASSERT)
     if _is_multiple_of_zero(context, step, basis):
         return step.skipped("its chain equals zero, and either side is zero if the other is", "role-unclear", _ASSERT)
     loose = step.setting.loosely and not remainders_in(step.right) and not has_constant(step.right)

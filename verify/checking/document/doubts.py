@@ -31,6 +31,7 @@ _USUAL = {
 }  # words about these say what they are for, not what they obey
 _LABELS = ("y", "t")
 _PARTIAL = ("log", "sqrt")
+_BY_SIGN = ("abs", "sign", "lt", "gt")  # a result that has these allows for both signs
 _RESCUES = 10
 _WEAKER = {"lt": "le", "gt": "ge"}
 
@@ -155,13 +156,15 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     scope = reading.scope
     if (step.setting.reasoned or step.setting.confined) and not (reading.given or reading.definitions):
         yield from _special_positions(step, symbols_of(reading.term))
+    remarked = step.setting.hinted and not step.setting.general
     loose = [
         symbol
         for symbol in symbols_of(reading.term)
-        if not is_plain(context, scope, symbol.name) or step.setting.hinted or _is_a_scatter(context, scope, symbol)
+        if not is_plain(context, scope, symbol.name) or remarked or _is_customary(context, scope, symbol)
     ]
     loose = [symbol for symbol in loose if not idents(scope, symbol.name) & context.names(*step.conditions)]
-    numbers = [symbol for symbol in loose if symbol.is_scalar]
+    signed = {part.args[0] for part in reading.term.args[-1].walk() if part.op in _BY_SIGN}
+    numbers = [symbol for symbol in loose if symbol.is_scalar and symbol not in signed]
     loose = [symbol for symbol in loose if not any("d" in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
     squares = [symbol for symbol in squares if not {ident.letter for ident in idents(scope, symbol.name)} & DATA]
@@ -188,10 +191,11 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
         yield from _structures(context, step, scope, symbol, reading.given)
 
 
-def _is_a_scatter(context: Context, scope: Scope, symbol: Term) -> bool:
-    """An S or a Σ that was never given a size is a covariance, as a rule."""
+def _is_customary(context: Context, scope: Scope, symbol: Term) -> bool:
+    """If it was never given a size, an S or a Σ is a covariance as a rule, and a y holds labels."""
     letters = {ident.letter for ident in idents(scope, symbol.name)}
-    return bool(letters & {"S", r"\Sigma"}) and not symbol.is_scalar and not _is_sized(context, scope, symbol.name)
+    sized = any(declared and declared.rows for declared in map(context.declared, _keys(scope, symbol.name)))
+    return bool(letters & {"S", r"\Sigma", *_LABELS}) and not symbol.is_scalar and not sized
 
 
 def _special_positions(step: Step, symbols: Sequence[Term]) -> Iterator[tuple[list[Term], str]]:

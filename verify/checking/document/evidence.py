@@ -183,6 +183,15 @@ def _cancels(_: Context, *steps: Step) -> bool:
     return after > before
 
 
+def _undoes_a_special_case(context: Context, step: Step, edited: Step) -> bool:
+    """Words that were not understood may have switched off the λ of a term that an edit puts into a bracket."""
+    before, after = (
+        sum(len(part.terms) for part in walk(each.right) if isinstance(part, Sum)) for each in (step, edited)
+    )
+    within = after > before and len(terms_of(edited.right)) == len(terms_of(step.right))
+    return within and step.setting.hinted and not context.names(edited.right) <= context.names(step.left, step.right)
+
+
 def _drops_a_given(context: Context, step: Step, edited: Step) -> bool:
     """In a worked example, whose result is a number, a symbol may have its value from the text."""
     worked = not (context.names(step.right) or is_zero(step.right))
@@ -211,5 +220,6 @@ _EMPTY_EDITS: tuple[Callable[[Context, Step, Step], bool], ...] = (
     _is_circular,
     _drops_a_label,
     _drops_a_given,
+    _undoes_a_special_case,
     _exchanges_twins,
 )

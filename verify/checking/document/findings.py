@@ -61,17 +61,18 @@ def claim_of(reading: Reading) -> Claim:
 
 
 def _aliases(context: Context, step: Step, equations: Sequence[Equation]) -> dict[Ident, Ident]:
-    """The link's β̂ or w* is the β or w of its premises, where neither speaks of the other's."""
+    """The link's β̂ or w* is the β or w of its premises, where neither speaks of the other's.
+
+    Only an unknown changes its name so. An X̃ or an I′ is not the X or the I of the line before.
+    """
     ours = context.names(step.left, step.right)
     theirs = context.names(*(node for e in equations if not e.constraint for node in (e.left, e.right, *e.variables)))
+    varied = context.names(*(variable for equation in equations for variable in equation.variables))
+    unknowns = {name.letter for name in varied or context.names(step.left)} - {"I"}
     aliases = {}
-    for name in sorted(ours - theirs):
-        twins = sorted(
-            other for other in theirs if other.letter == name.letter and "bar" not in (*name.accents, *other.accents)
-        )
-        twins = [other for other in twins if other not in ours] or []
-        varied = context.names(*(variable for equation in equations for variable in equation.variables))
-        if twins:
+    for name in sorted(name for name in ours - theirs if name.letter in unknowns):
+        namesakes = (other for other in theirs - ours if other.letter == name.letter)
+        if twins := sorted(other for other in namesakes if "bar" not in (*name.accents, *other.accents)):
             aliases[name] = next((twin for twin in twins if twin in varied), twins[0])
     return aliases
 

@@ -1,16 +1,15 @@
 """Links that set a name equal to something: definitions, updates, solutions and restatements."""
 
-from verify.checking.document import blame, defining, gaps, records
+from verify.checking.document import blame, defining, gaps, records, solutions
 from verify.checking.document.findings import Finding, Premises, answers_for, examine, follows
 from verify.checking.document.outcomes import defined, imposed, passed, updated
-from verify.checking.document.steps import Step, has_derivative, is_long
+from verify.checking.document.steps import Step, has_derivative, is_long, is_optimum
 from verify.reading.context.heads import Head, head_of
 from verify.reading.context.layouts import lay_out
 from verify.reading.context.state import Context
-from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import ONE, ZERO, unwrapped
+from verify.reading.notation.rewriting import ONE, ZERO
 from verify.reading.prose.cues import Cue
-from verify.reading.syntax.tree import Node, Operator, Unreadable
+from verify.reading.syntax.tree import Node, Unreadable
 from verify.repair.side import terms_of
 from verify.results import Result, Verdict
 
@@ -46,11 +45,6 @@ def _recurs(context: Context, head: Head, value: Node) -> bool:
     return head.form.plain in {form.plain for form in context.alphabet.forms(value)}
 
 
-def is_optimum(node: Node) -> bool:
-    node = unwrapped(node)
-    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
-
-
 def naming(context: Context, step: Step, head: Head) -> Result | None:
     """A link whose left side is a name, or a function at its parameters. None if it is a claim like any other."""
     setting = step.setting
@@ -68,6 +62,8 @@ def naming(context: Context, step: Step, head: Head) -> Result | None:
         return _recursive(context, step, head)
     if setting.directed == "assume" or isinstance(step.right, Unreadable):
         return defined(context, step, head, step.right)
+    if (result := solutions.optimum(context, step, head)) is not None:
+        return result
     if defining.is_known(context, head):
         other = head_of(context, step.right)
         if (
@@ -86,7 +82,9 @@ def naming(context: Context, step: Step, head: Head) -> Result | None:
         and not has_derivative(step.right)
     ):
         findings = (
-            follows(context, step, _unknown(head)) if step.implied or defining.may_be_solved(context, head) else []
+            follows(context, step, solutions.unknown(head))
+            if step.implied or defining.may_be_solved(context, head)
+            else []
         )
         if findings and findings[-1].passed:
             records.derived(context, step, findings[-1])
@@ -124,9 +122,11 @@ def _restated(context: Context, step: Step, head: Head) -> Result:
     particular = defining.is_particular(context, head)
     announced = particular or step.setting.cue is Cue.REWRITE or step.setting.bare or bool(step.setting.directed)
     findings = [examine(context, step, briefly=not announced)]
+    if (result := solutions.solved_again(context, step, head, findings[0])) is not None:
+        return result
     solvable = head.parameters is not None or step.implied or defining.may_be_solved(context, head)
     if not findings[0].passed and solvable and (step.is_derived or step.setting.stationary or particular):
-        findings += follows(context, step, _unknown(head))
+        findings += follows(context, step, solutions.unknown(head))
     if findings[-1].passed:
         result = passed(context, step, findings[-1])
         defining.restated(context, step, head, findings[-1])
@@ -193,8 +193,3 @@ def _is_malformed(context: Context, step: Step, head: Head, identity: Finding) -
         return True
     clashes = identity.misfit is not None and identity.failed is None
     return clashes and answers_for(context, step.between(step.right, step.right), Premises()) is None
-
-
-def _unknown(head: Head) -> frozenset[Ident]:
-    """The name that a link solves for, whose earlier value must not be put in its place."""
-    return frozenset({head.form.ident.plain} if head.parameters is None else ())

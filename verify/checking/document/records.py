@@ -295,6 +295,7 @@ def optimum(context: Context, step: Step, head: Head) -> None:
     best = unwrapped(step.right)
     assert isinstance(best, Operator)
     context.note_unread([head.form.ident.plain], step.where)
+    context.optima = {head.form.ident.plain: best}
     variables = optimum_variables(best)
     if len(variables) == 1 and not isinstance(best.sub, Chain):
         slope = Operator("nabla", variables[0], None, Group("(", best.body, ")", span=NOWHERE), span=NOWHERE)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from verify.checking.document import blame, defining, doubts, records
 from verify.checking.document.findings import Finding, examine, follows
 from verify.checking.document.mending import NUMERICAL
-from verify.checking.document.naming import assignment, is_optimum, naming
+from verify.checking.document.naming import assignment, naming
 from verify.checking.document.outcomes import defined, imposed, passed
-from verify.checking.document.steps import ORDERS, Step, is_long
+from verify.checking.document.steps import ORDERS, Step, is_long, is_optimum
 from verify.reading.context.heads import Head, head_of
 from verify.reading.context.state import Context, Hypothesis
 from verify.reading.meaning.statements import has_constant, remainders_in

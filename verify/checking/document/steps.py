@@ -9,7 +9,7 @@ from verify.reading.context.state import Context, where
 from verify.reading.document import Formula, Span
 from verify.reading.meaning.statements import Comparison
 from verify.reading.notation.names import Ident
-from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, listed, replaced
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, listed, replaced, unwrapped
 from verify.reading.notation.tidying import tidy
 from verify.reading.prose.cues import Cue
 from verify.reading.prose.settings import Setting
@@ -45,6 +45,11 @@ def primed_bracket(node: Node) -> Group | None:
 
 def is_long(*sides: Node) -> bool:
     return min(len(list(walk(side))) for side in sides) > 6
+
+
+def is_optimum(node: Node) -> bool:
+    node = unwrapped(node)
+    return isinstance(node, Operator) and node.name in ("argmin", "argmax")
 
 
 def is_derivative(node: Node) -> bool:

@@ -140,6 +140,7 @@ class Context:
     moments: list[Hypothesis] = field(default_factory=list)  # stated means and covariances
     equations: list[Equation] = field(default_factory=list)
     loss: tuple[Node, tuple[Node, ...]] | None = None  # the last function that could be minimised, and its parameters
+    optima: dict[Ident, Node] = field(default_factory=dict)  # names that were defined as an argmin or argmax
     lapsed: tuple[list[Hypothesis], list[Equation]] = field(default_factory=lambda: ([], []))
     qualifiers: dict[Node, Node] = field(default_factory=dict)  # the ranges of indices, for this paragraph
     slopes: list[Slope] = field(default_factory=list)
@@ -217,6 +218,7 @@ class Context:
         self.moments = [h for h in self.moments if name not in self.names(*h.nodes())]
         self.slopes = [slope for slope in self.slopes if name not in self.names(slope.value)]
         self.oblong.discard(name)
+        self.optima.pop(name, None)
         self.together.pop(word(name), None)
         self.habits.pop(("kind", Key(ident)), None)
         self.hypotheses = [h for h in self.hypotheses if name not in self.names(*h.nodes())]
@@ -280,7 +282,7 @@ class Context:
 
     def end_section(self) -> None:
         self.section += 1
-        self.misshapen = set()
+        self.misshapen, self.optima = set(), {}
         self.end_paragraph()
         self.lapse(Life.CASE)
         self.lapsed = [], []

@@ -35,10 +35,17 @@ def moment(scope: Scope, op: str, inside: Node) -> Term:
             "undefined",
             r"say which symbols are random: verify: declare $\epsilon$ is random",
         )
-    if any(scope.context.specials.get(name) != "random" for name in scope.stance.random):
+    if any(scope.context.specials.get(name) != "random" for name in scope.stance.random - _varied(scope)):
         scope.unsure.append("the text does not say which symbols are random")
         scope.notes.append("what stands only inside expectations is taken to be random")
     return expect(values[0]) if op == "expect" else covariance(*values)
+
+
+def _varied(scope: Scope) -> set[Ident]:
+    """The names whose own variance a link speaks of, as nobody does of a constant."""
+    calls = (part for node in scope.written for part in walk(node) if isinstance(part, Call) and part.function == "var")
+    forms = (scope.alphabet.form(getattr(call.argument, "body", call.argument)) for call in calls)
+    return {form.ident.plain for form in forms if form is not None}
 
 
 def _conditioned(inside: Node) -> tuple[Node, tuple[Node, ...]]:

@@ -329,5 +329,8 @@ def contracted(scope: Scope, factors: Sequence[Node]) -> Name | None:
     for letter in letters:
         free = isinstance(letter, Name) and letter.text not in scope.indices and letter.text not in scope.free_indices
         if free and isinstance(letter, Name) and sum(mentions(factor, letter) for factor in factors) > 1:
-            return letter if scope.choices.either("einstein", True, "a repeated index is summed over") else None
+            if scope.choices.either("einstein", True, "a repeated index is summed over"):
+                return letter
+            scope.unsure.append("a repeated index may be summed over")
+            break
     return None

@@ -50,7 +50,8 @@ ROLES = {
     Cue.REWRITE: Words(
         r"re-?writ\w+|re-?express\w*|(?:be|is) (?:\w+ )?(?:written|expressed|expanded|developed|simplified)|expand\w*"
         r"|simplif\w+|(?:matrix|vector|vectori[sz]ed|compact) (?:form|notation)|equivalently|multiplying out"
-        r"|more (?:compactly|concisely|succinctly)|(?:collect|gather|regroup)(?:ing|ed)(?! (?:\w+ )?(?:data|samples))"
+        r"|more (?:compactly|concisely|succinctly)|rearranged|related by"
+        r"|(?:collect|gather|regroup)(?:ing|ed)(?! (?:\w+ )?(?:data|samples))"
         r"|(?:can|may) (?:\w+ )?write",
         "写作|寫作|写成|寫成|写为|改写|展开|展開|化简|化簡|整理|矩阵形式|矩陣形式|向量形式|向量化"
         "|(?:简洁|紧凑)地?表[达示](?:[该此]?模型)?",
@@ -67,6 +68,17 @@ STATIONARY = Words(
     "[为為于於][0零]|(?:令|使|导|導|梯度|式|其)[^。]{0,20}[为為于於]@|置[0零]|驻点|駐點|求解|解得|解出|极值|極值"
     "|闭式解|解析解",
 )
+
+# What gives a value as the place where the last loss is least, or greatest.
+OPTIMAL = {
+    "argmin": Words(
+        r"minimi[sz]ers?|minimi[sz]ed (?:\w+ ){0,3}(?:by|at|when)|minimum (?:\w+ ){0,2}at", "最小[的值点]|极小[值点]"
+    ),
+    "argmax": Words(
+        r"maximi[sz]ers?|maximi[sz]ed (?:\w+ ){0,3}(?:by|at|when)|maximum (?:\w+ ){0,2}at|mode is",
+        "最大[的值点]|极大[值点]",
+    ),
+}
 
 # A formula that is denied still passes if it holds, so these lean towards denial.
 DENIED_BEFORE = Words(
@@ -218,6 +230,12 @@ ATTRIBUTING = Words(
 SUPPOSING = Words(
     r"^\W*(?:now,? |next,? )?(?:suppose|assume|imagine|pretend|say|what if|(?:let us|let's|we) (?:suppose|assume))",
     r"^\W*(?:现在|下面|我们)?，?(?:假设(?!函数)|假定|假如|设想)",
+)
+# A condition that only asks for a formula to make sense.
+EXISTING = Words(
+    r"(?:if|when(?:ever)?|provided|as long as|assuming)(?: that)? (?:\w+ ){1,4}"
+    r"(?:exists?|(?:are|is) defined|makes? sense)",
+    "(?:若|如果|当|只要)[^，。@]{0,8}(?:存在|有意义)时?",
 )
 BECAUSE = Words(r"since|because", "由于|因为")
 INTRODUCING = Words(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")

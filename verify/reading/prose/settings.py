@@ -13,6 +13,7 @@ from verify.reading.prose.words import DISPLAY, INLINE
 _WINDOW = 300
 _LETTER = re.compile(r"[^\W\d]")
 _CONTINUING = re.compile(r"[\s,，、;]*(?:and|or|和|与|以及|且)?[\s,]*", re.IGNORECASE)
+_OPENS_CASE = re.compile(r"\s*(?:时|時|[:：])")
 _OPENS_DEFINITION = re.compile(r"(?:where|with|其中|这里|式中)[\s,，:：]*$", re.IGNORECASE)
 
 
@@ -35,6 +36,8 @@ class Setting:
     argued: bool = False  # "so" draws it from a statement made in words alone
     recalled: bool = False  # the text says that it was given before
     attributed: bool = False  # the text says that others write it so
+    optimal: str = ""  # "argmin" or "argmax", if the text gives it as a minimiser or a maximiser
+    general: bool = False  # it is said to hold for any values
     otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
@@ -149,7 +152,7 @@ def _cue(lead: str, mark: str, trail: str) -> Cue:
         return Cue.CASE
     if cue is Cue.NONE and display and INLINE in lead and cues.BECAUSE.search(lead):
         return Cue.DERIVE
-    return Cue.CASE if cue is Cue.NONE and not display and re.match(r"\s*(?:时|時|[:：])", trail) else cue
+    return Cue.CASE if cue is Cue.NONE and not display and _OPENS_CASE.match(trail) else cue
 
 
 def setting_of(sentence: Sentence, place: int) -> Setting:
@@ -159,12 +162,12 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
     before, nearby = whole[max(place - _WINDOW, 0) : place], earlier[-_WINDOW:].since_display
     lead, trail = _lead(before), whole[place + 1 : place + _WINDOW].until(DISPLAY)
     if (
-        (display or alone)
+        (display or (alone and not _OPENS_CASE.match(trail.text)))
         and not re.search(r"\w", lead.text)
         and (alone or earlier.text.rstrip().endswith((":", "：")))
     ):
         lead = nearby
-    cue = _cue(lead.text, text[place], trail.text)
+    cue = _cue(cues.EXISTING.without(lead.text), text[place], trail.text)
     universal = (display or cue is Cue.DERIVE) and _is_universal(lead)
     around, approach = earlier + before + trail, (nearby + before).since_display
     premise, beside = _premise(approach), lead + trail
@@ -187,6 +190,8 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         argued=_is_unread(premise) and INLINE not in premise.text and not cues.ANNOUNCING.search(premise.text),
         recalled=cues.RECALLING.search(lead.text) is not None,
         attributed=cues.ATTRIBUTING.search((approach + trail).text) is not None,
+        optimal=next((name for name, words in cues.OPTIMAL.items() if words.search(lead.text)), ""),
+        general=_is_universal(lead),
         otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail.text) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)

@@ -9,8 +9,10 @@ from verify.reading.syntax.tree import Node
 from verify.repair.side import Side, all_factors, factors_of, is_symbol, terms_of, without_power
 from verify.repair.slips.parts import (
     as_factor,
+    has_transpose,
     index_leaves,
     is_constant,
+    is_inverse,
     is_size,
     scalable,
     whole_number,
@@ -150,6 +152,25 @@ def prepend_symbol(side: Side) -> Proposals:
                 part,
                 [side.after(first, " ", symbol)] if rest and is_constant(first) else side.scaled(part, symbol, " "),
             )
+
+
+@slip("missing-symbol", "a weight is missing", 3)
+def insert_weight(side: Side) -> Proposals:
+    """A matrix that stands after a transpose in one product and not in another, as in (XᵀWX)⁻¹Xᵀy."""
+    pairs = [pair for term in side.terms for pair in pairwise(factors_of(term)) if has_transpose(pair[0])]
+    for first, second in pairs:
+        weights = dict.fromkeys(weight for other, weight in pairs if other == first and weight != second)
+        yield from ((first, [side.after(first, " ", weight)]) for weight in weights if is_symbol(weight))
+
+
+@slip("missing-term", "the penalty is missing", 3)
+def add_penalty(side: Side) -> Proposals:
+    """The λI of (XᵀX + λI)⁻¹."""
+    weights = [symbol for symbol in side.symbols if getattr(symbol, "text", "") in (r"\lambda", r"\alpha", r"\gamma")]
+    for factor in side.factors:
+        match factor:
+            case tree.Script(tree.Group("(", tree.Product() as gram), None, Node() as power) if is_inverse(power):
+                yield from ((factor, [side.after(gram, " + ", weight, " I")]) for weight in weights)
 
 
 @slip("missing-factor", "a division is missing", 3)

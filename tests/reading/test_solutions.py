@@ -1,0 +1,73 @@
+"""Values that are given as the solution of a problem stated before them."""
+
+import pytest
+
+OPTIMA = {
+    "weighted": (
+        r"Let $W$ be positive definite, and $J(t) = (X t - y)^\top W (X t - y)$. It is minimised in closed form by"
+        r" $$t = (X^\top W X)^{-1} X^\top %s y$$",
+        "W",
+        "",
+    ),
+    "threshold": (
+        "For $c > 0$ the cost is\n\n$$f(b) = (z - b)^2 + c |b|.$$\n\nThe minimiser is a soft threshold:\n\n"
+        r"$$\hat b = \operatorname{sign}(z) (|z| - %s)_+$$",
+        "c / 2",
+        "c",
+    ),
+    "named": (
+        r"Let $a > 0$ and $u^* = \arg\min_u \frac{a}{2} (u - z)^2 + c u$. In closed form, $$u^* = z %s c / a$$",
+        "-",
+        "+",
+    ),
+    "newton": (
+        "设 $H$ 对称正定，$q(d) = g^T d + \\frac12 d^T H d$。使 $q$ 最小的方向是 $$d^* = %s H^{-1} g$$",
+        "-",
+        "",
+    ),
+    "greatest": (r"Let $h(u) = 2 a u - u^2$. Its maximiser is $$u^* = %s a$$", "", "2"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), OPTIMA.values(), ids=OPTIMA)
+def test_an_optimum_is_held_to_its_problem(verdicts, text, right, wrong):
+    assert verdicts(text % right) == ["holds"]
+    assert verdicts(text % wrong) == ["refuted"]
+
+
+def test_the_optimum_under_a_constraint_in_words_is_not_refuted(verdicts):
+    text = r"Let $f(w) = \|w - a\|^2$. On the sphere the minimiser is $$w^* = a / \|a\|$$"
+    assert "refuted" not in verdicts(text)
+
+
+RIDGE = r"""
+    The estimator is defined as $\hat b = (X^\top X)^{-1} X^\top y$.
+
+    Let $J(b) = \|y - X b\|^2 + \lambda b^\top %s b$, so
+
+    $$\nabla J(b) = -2 X^\top (y - X b) + \lambda (%s + {%s}^\top) b$$
+
+    Setting this to zero gives
+
+    $$\hat b = (X^\top X %s)^{-1} X^\top y$$"""
+
+
+def test_an_old_solution_does_not_pass_for_that_of_a_new_problem(verdicts):
+    assert verdicts(RIDGE % ("I", "I", "I", r"+ \lambda I")) == ["holds", "holds"]
+    assert verdicts(RIDGE % ("I", "I", "I", "")) == ["holds", "refuted"]
+    unpenalised = (RIDGE % ("I", "I", "I", "")).replace("Setting", "Without shrinkage, setting")
+    assert verdicts(unpenalised) == ["holds", "skipped"]
+
+
+def test_the_solution_of_one_case_does_not_pass_in_the_next(verdicts):
+    case = "%d) $t %s 0$:\n\n$$\\frac{d}{dt} z(t) = h t - c %s l = 0 \\Rightarrow t_{\\text{best}} = (c %s l) / h$$\n\n"
+    text = "Let $z(t) = h t^2 / 2 - c t + l |t|$.\n\n" + case % (1, ">", "+", "-")
+    assert verdicts(text + case % (2, "<", "-", "+")) == ["holds"] * 4
+    assert verdicts(text + case % (2, "<", "-", "-"))[-1] == "refuted"
+
+
+def test_only_an_unknown_goes_by_another_mark(verdicts):
+    text = r"We set the gradient to zero: $$\nabla_b J = A b + \lambda \tilde D b - c = 0$$"
+    text += r" Hence $$\hat b = (A + \lambda %s)^{-1} c$$"
+    assert verdicts(text % r"\tilde D")[-1] == "holds"
+    assert verdicts(text % "D")[-1:] != ["holds"]
