@@ -281,6 +281,12 @@ def test_orthonormality_excuses_no_row_that_still_has_the_product(verdicts):
         "Of the seeds " + chain(r"l(t) = \log \binom{n}{r} + r \log t + n \log(1 - t)", r"r \log t + n \log(1 - t)"),
         r"Introduce $z = x$. "
         + chain(r"x^+ = \arg\min_x \|A x - b\|^2 + \|x - z\|^2", r"(A^T A + I)^{-1} (A^T b + z)"),
+        r"Let $v$ be an eigenvector of $S$ with eigenvalue $l$."
+        r" Then $$\nabla_v (v^\top S v - l v^\top v) = 2 S v - 2 l v$$",
+        r"Rows pass through $y = x W + b$. With $L = \frac12 (y - t)(y - t)^T$, put $d = y - t$."
+        r" Then $$\frac{\partial L}{\partial W} = x^T d$$",
+        "Let $p(t \\mid w) = e^{-(t - w u)^2}$ and $p(w) = e^{-w^2}$.\n\n# Bayes\n\n"
+        r"$$p(w \mid t) \propto p(t \mid w) p(w)$$",
     ],
 )
 def test_customs_of_notation_raise_no_alarm(verdicts, text):
@@ -372,3 +378,33 @@ def test_repeated_indices_and_labels_are_read_by_custom(verdicts):
     assert verdicts(summed) == ["holds"]
     labels = "With the label vector $y$, so " + chain(r"g = \sum_k y_k p_j - y_j", r"p_j \sum_k y_k - y_j", "p_j - y_j")
     assert verdicts(labels) == ["holds", "skipped"]
+
+
+def test_symmetry_excuses_no_triangular_matrix(verdicts):
+    text = r"Let $R$ be %s. Some labour gives $$s = (R v)^\top u + 0 = u^\top R^\top v$$"
+    assert verdicts(text % "the whitener") == ["skipped"]
+    assert verdicts(text % "upper triangular") == ["refuted"]
+
+
+def test_dots_whose_last_item_has_another_name_are_read(results, verdicts):
+    text = r"For $u, v \in \mathbb{R}^n$ we have $$u^\top v = u_1 v_1 + \dots + u_n %s$$"
+    assert verdicts(text % "v_n") == ["holds"]
+    assert verdicts(text % "u_n") == ["refuted"]
+    assert "pattern" not in results(text % "c")[-1].outcome.reason
+
+
+def test_a_slip_between_gradients_does_not_pass_by_another_variable(verdicts):
+    rows = r"\nabla (w^\top X^\top X w - 2 y^\top X w)", r"\nabla (%s w^\top X^\top X w - 2 w^\top X^\top y)"
+    text = r"Let $J(w) = \|X w - y\|^2$. We have " + chain(*rows)
+    assert verdicts(text % "") == ["holds"]
+    assert verdicts(text % "3") != ["holds"]
+
+
+def test_a_logarithm_with_its_own_bracket_passes_nothing_by_taking_more(verdicts):
+    assert verdicts(r"Let $a, b > 0$. Then $$\log(a) (1 + b) = \log(a) + \log(1 + b)$$") == ["skipped"]
+
+
+def test_orthogonality_excuses_no_determinant(verdicts):
+    text = r"The normalised $V$ has $$s = \log \det(V V) + a b = b a %s 2 \log |\det V|$$"
+    assert verdicts(text % "+") == ["holds"]
+    assert verdicts(text % "-") == ["refuted"]

@@ -71,3 +71,24 @@ def test_only_an_unknown_goes_by_another_mark(verdicts):
     text += r" Hence $$\hat b = (A + \lambda %s)^{-1} c$$"
     assert verdicts(text % r"\tilde D")[-1] == "holds"
     assert verdicts(text % "D")[-1:] != ["holds"]
+
+
+def test_a_step_does_not_pass_on_some_of_the_roots(verdicts):
+    assert "holds" not in verdicts(r"We solve $$(x - 1)(e^x - 5) = 0$$ Hence $$x^2 = 1$$")
+
+
+def test_a_solution_does_not_pass_by_losing_the_intercept(verdicts):
+    text = r"""
+        Let $J(b) = \|y - X b\|^2 + c \sum_{d=1}^D b_d^2$, in which $b_0$ is the intercept. Then
+
+        $$\nabla_b \sum_{d=1}^D b_d^2 = 2 \begin{bmatrix} 0 \\ b_1 \\ \vdots \\ b_D \end{bmatrix}$$
+
+        Setting the gradient to zero, $$\nabla J(b) = 0 \implies b = (X^\top X + c I)^{-1} X^\top y$$"""
+    assert verdicts(text) == ["holds", "skipped"]
+
+
+def test_an_optimum_is_the_unknown_though_a_starting_point_has_its_letter(verdicts):
+    text = r"Let $H \in \mathbb{R}^{n \times n}$ and $g, w, w_0 \in \mathbb{R}^n$. We set the gradient to zero,"
+    text += r" $$g + H (w - w_0) = 0$$ so that $$w^* = w_0 %s H^{-1} g$$"
+    assert verdicts(text % "-") == ["holds"]
+    assert verdicts(text % "+") == ["refuted"]

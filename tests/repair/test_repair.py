@@ -27,6 +27,7 @@ def last_link(text):
 
 
 MENDS = [
+    ("wrong-relation", r"\mathbb{1}[z \le 1]", r"\mathbb{1}[z < 1]"),
     ("wrong-sign", "a + b c", "a - b c"),
     ("wrong-sign", "-2 a", "2 a"),
     ("wrong-sign", r"X^T(y - X\theta)", r"X^T(X\theta - y)"),

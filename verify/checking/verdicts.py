@@ -127,6 +127,8 @@ def _check(claim: Claim, proof: Callable[[], kernel.Theorem] | None, examples: i
     if isinstance(found := _prove(claim, proof), str):
         if witness := next(filter(None, (second_look(trial.claim) for trial in trials)), None):
             return _refuted(claim, _shrunk(witness), outcome.examples + 1)
+        if outcome.verdict is Verdict.TESTED and any(map(_hides_roots, claim.given)):
+            return blank(claim, Verdict.SKIPPED, "only some of the roots of a hypothesis could be drawn", "no-examples")
         return replace(outcome, reason=outcome.reason or found)
     hypotheses = tuple(dict.fromkeys([*outcome.hypotheses, *(condition.latex() for condition in found.conditions)]))
     return replace(outcome, verdict=Verdict.PROVED, reason="", code="", hypotheses=hypotheses, lemmas=found.lemmas)

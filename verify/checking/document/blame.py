@@ -16,6 +16,7 @@ from verify.reading.meaning.readings import Failure, Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.meaning.statements import has_constant, remainders_in
 from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero
+from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Group, Mark, Matrix, Name, Number, Operator, Product, Script, walk
 from verify.repair import Repair
 from verify.results import Outcome, Result, Verdict
@@ -243,7 +244,7 @@ def refutation(context: Context, step: Step, finding: Finding, found: Repair | N
 def _admitted(context: Context, step: Step, basis: Finding, *, certain: bool) -> Sequence[str] | None:
     """The slips that would show a mistake where words nearby went unread, or None if any would."""
     read = basis.failed or basis.obstacle
-    if basis.misfit or _is_solving(basis) or read is None:
+    if basis.misfit or _is_solving(basis) or (step.implied and basis.premises) or read is None:
         return None
     if basis.failed and doubts.rests_on_words(step, basis.failed):
         return _NUMERICAL
@@ -259,7 +260,11 @@ def _is_slight(context: Context, step: Step, finding: Finding) -> bool:
     """Whether a link is so short that some edit would mend it by chance."""
     read = finding.failed or finding.obstacle
     definitions = read.scope.expanded if read else []
-    if step.differentiates and definitions and all(map(context.is_fresh, definitions)):
+    if (
+        (step.differentiates or step.setting.cue is Cue.REWRITE)
+        and definitions
+        and all(map(context.is_fresh, definitions))
+    ):
         return False
     return _size(step) + _is_solving(finding) + 2 * (step.previous is Verdict.PROVED) < _SMALLEST
 

@@ -168,6 +168,8 @@ def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[
     loose = [symbol for symbol in loose if not any("d" in ident.accents for ident in idents(scope, symbol.name))]
     squares = [symbol for symbol in loose if symbol.shape.is_square and not symbol.is_scalar]
     squares = [symbol for symbol in squares if not {ident.letter for ident in idents(scope, symbol.name)} & DATA]
+    triangular = context.names(*(h.subject for h in context.hypotheses if "triangular" in h.property))
+    squares = [symbol for symbol in squares if not idents(scope, symbol.name) & triangular]
     for symbol in squares:
         yield [symmetric(symbol)], f"${symbol.name}$ is symmetric"
     if len(squares) > 1:
@@ -255,15 +257,18 @@ def rescue(context: Context, step: Step, reading: Reading) -> str | None:
     hypotheses = (each for each in _standard(context, step, reading) if not _goes_unused(reading, each[0][0]))
     for extra, words in islice(hypotheses, _RESCUES):
         claim = Claim(reading.term, (*reading.given, *extra))
-        if all(probe(claim, count).verdict is Verdict.TESTED for count in (4, 24)) and not is_vacuous(claim):
+        holds = all(probe(claim, count).verdict is Verdict.TESTED for count in (4, 24))
+        if holds and not is_vacuous(Claim(reading.term, tuple(extra)) if step.differentiates else claim):
             return words
     return None
 
 
 def _goes_unused(reading: Reading, hypothesis: Term) -> bool:
-    """An author who relied on QᵀQ = I would not leave QᵀQ standing on the right."""
-    orthonormal = hypothesis.op == "eq" and hypothesis.args[1].op == "identity"
-    return orthonormal and reading.term.op == "eq" and hypothesis.args[0] in reading.term.args[1].walk()
+    """An author who relied on QᵀQ = I would leave neither QᵀQ nor det Q standing on the right."""
+    if hypothesis.op != "eq" or hypothesis.args[1].op != "identity" or reading.term.op != "eq":
+        return False
+    gram, parts = hypothesis.args[0], reading.term.args[1].walk()
+    return any(part == gram or (part.op == "det" and part.args[0] == gram.args[-1]) for part in parts)
 
 
 def constant_dropped(context: Context, step: Step, reading: Reading) -> list[str]:

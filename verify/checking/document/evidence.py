@@ -12,6 +12,7 @@ from verify.reading.context.state import Context
 from verify.reading.meaning.choices import Unknown
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
+from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import is_zero
 from verify.reading.syntax.tree import Accent, Script, Sum, walk
 from verify.repair.side import terms_of
@@ -96,12 +97,19 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
         if gaps.idle_brackets(reading) > gaps.idle_brackets(basis) or _squared(reading) > _squared(basis):
             return False
         lengthened = len(terms_of(edited.right)) > len(terms_of(step.right))
-        shortened = len(terms_of(step.right)) < len(terms_of(step.left)) and gaps.lost_term(basis) is not None
+        shortened = len(terms_of(step.right)) < len(terms_of(step.left)) and _tally(context, step) != _tally(
+            context, edited
+        )
+        shortened = shortened and gaps.lost_term(basis) is not None
         if (lengthened or shortened) and _may_vanish(context, step, finding, basis):
             return False
-    return (
-        not _drops_a_meaning(context, scope, reading, before - after) and scope.unspecified <= reading.scope.unspecified
-    )
+    gone = {name for name in before - after if doubts.idents(scope, name) & _tally(context, step).keys()}
+    return not _drops_a_meaning(context, scope, reading, gone) and scope.unspecified <= reading.scope.unspecified
+
+
+def _tally(context: Context, step: Step) -> Counter[Ident]:
+    """How often each name stands in a link."""
+    return Counter(form.ident.plain for side in (step.left, step.right) for form in context.alphabet.forms(side))
 
 
 def _may_vanish(context: Context, step: Step, finding: Finding, reading: Reading) -> bool:
@@ -137,10 +145,7 @@ def _is_circular(context: Context, step: Step, edited: Step) -> bool:
 
 def _acts_on_the_hidden(context: Context, step: Step, finding: Finding, edited: Step, reading: Reading) -> bool:
     """Whether an edit adds or drops a factor of a symbol that may well do without it, as a residual does in Mê = ê."""
-    before, after = (
-        sum(1 for side in (each.left, each.right) for _ in context.alphabet.forms(side)) for each in (step, edited)
-    )
-    if after == before or step.differentiates or finding.premises:
+    if _tally(context, step).total() == _tally(context, edited).total() or step.differentiates or finding.premises:
         return False
     return any(not symbol.is_scalar and gaps.rests_on(reading, symbol) for symbol in doubts.hidden(context, reading))
 
@@ -200,10 +205,7 @@ def _drops_a_given(context: Context, step: Step, edited: Step) -> bool:
 
 def _exchanges_twins(context: Context, step: Step, edited: Step) -> bool:
     """Whether an edit puts ŷ for y where what the mark means was never read, or λ for n just after "λ = n"."""
-    before, after = (
-        Counter(form.ident.plain for side in (each.left, each.right) for form in context.alphabet.forms(side))
-        for each in (step, edited)
-    )
+    before, after = _tally(context, step), _tally(context, edited)
     pairs = [(old, new) for old in before - after for new in after - before]
     twins = (name for old, new in pairs if old.letter == new.letter for name in (old, new))
     equated = [context.names(equation.left, equation.right) for equation in context.equations[-3:]]

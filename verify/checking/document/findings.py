@@ -69,9 +69,11 @@ def _aliases(context: Context, step: Step, equations: Sequence[Equation]) -> dic
     theirs = context.names(*(node for e in equations if not e.constraint for node in (e.left, e.right, *e.variables)))
     varied = context.names(*(variable for equation in equations for variable in equation.variables))
     unknowns = {name.letter for name in varied or context.names(step.left)} - {"I"}
-    aliases = {}
+    forms, aliases = [form for side in (step.left, step.right) for form in context.alphabet.forms(side)], {}
     for name in sorted(name for name in ours - theirs if name.letter in unknowns):
-        namesakes = (other for other in theirs - ours if other.letter == name.letter)
+        places = {form.sub for form in forms if form.ident.plain == name}
+        beside = {form.ident.plain for form in forms if form.sub in places}  # a w₀ does not keep w* from being w
+        namesakes = (other for other in theirs - beside if other.letter == name.letter)
         if twins := sorted(other for other in namesakes if "bar" not in (*name.accents, *other.accents)):
             aliases[name] = next((twin for twin in twins if twin in varied), twins[0])
     return aliases

@@ -13,6 +13,7 @@ from verify.checking.document.findings import (
     Premises,
     answers_for,
     claim_of,
+    examine,
     failing,
     holding,
     is_costly,
@@ -39,6 +40,7 @@ EDITS = 60  # tried on a link of little promise
 NUMERICAL = ("wrong-sign", "wrong-factor", "extra-factor", "missing-factor", "inverted-fraction")
 _LOST = 6  # terms that are tried as the lost one
 _THOROUGHLY = 50  # edits that are tried under every reading, and not the likeliest alone
+_OPENLY = 25  # and under readings that the link did not have
 _READINGS = 5
 _UNNAMED_LIMITS = re.compile(r"_\{(\w+)=1\}\^\{\\mathrm\{dim\}_\{\d+\}\}")  # of a sum over a size with no name
 
@@ -91,6 +93,10 @@ def _trials(finding: Finding, *first: Answers | None) -> list[_Trial]:
     return list({frozenset(trial.answers.items()): trial for trial in trials}.values())[:_READINGS]
 
 
+class _ExcusedError(Exception):
+    """The link holds without its stray symbol, which may stand for something unsaid. No other edit can show more."""
+
+
 @dataclass
 class _Test:
     """Tries the edits of one link in turn. `failure` is the link's, under the reading in which the last one mended."""
@@ -101,26 +107,36 @@ class _Test:
     search: Search
     trials: Sequence[_Trial]
     stray: str
+    shapeless: bool  # the shapes of its own right side clash, under every reading
     failure: Finding | None = None
     _asked: int = 0
-    _stays: bool = False  # the link held without its stray symbol, and that showed no slip
     _failures: dict[int, Finding | None] = field(default_factory=dict)
 
     def mends(self, link: Link) -> bool:
         self._asked += 1
         strays = occurrences(self.stray, link) if self.stray else None
-        if strays == 0 and self._stays:
-            return False
         edited = self.step.with_link(link)
         for at in range(len(self.trials) if self._asked <= _THOROUGHLY and strays != 1 else min(len(self.trials), 1)):
             if (reading := self._holding(edited, self.trials[at])) is None or (failure := self._failure(at)) is None:
                 continue
             if not self._is_telling(failure, edited, reading):
-                self._stays |= strays == 0 and not is_vacuous(claim_of(reading))
+                if strays == 0 and not is_vacuous(claim_of(reading)):
+                    raise _ExcusedError
             elif withstands(claim_of(reading), failure.failed.term if failure.failed else None):
                 self.failure = failure
                 return True
-        return False
+        return self._mends_otherwise(edited)
+
+    def _mends_otherwise(self, edited: Step) -> bool:
+        """A link with no value does not show which reading it needs, so the first edits are read afresh."""
+        if not self.shapeless or self._asked > _OPENLY:
+            return False
+        reading = examine(self.context, edited, self.premises, briefly=True).passed
+        failure = reading and under(self.context, self.step, self.premises, reading.decided)
+        if not (reading and failure and self._is_telling(failure, edited, reading) and withstands(claim_of(reading))):
+            return False
+        self.failure = failure
+        return _remainders(edited) == _remainders(self.step)
 
     def _holding(self, edited: Step, trial: _Trial) -> Reading | None:
         if trial.failed and plainly_fails(trial.failed, edited):
@@ -158,24 +174,27 @@ def mend(context: Context, step: Step, finding: Finding, search: Search) -> tupl
     trials, nearby = _trials(finding, known), _rests_on(context, step, finding)
     names = _names_in(context, [step.link.left, step.link.right, *nearby])
     stray = stray_in(context, step, [trial.failed for trial in trials if trial.failed], names)
-    test = _Test(context, step, premises, search, trials, stray)
     shapeless = not likeliest.failed and not finding.failed and not isinstance(step.right, Number)
+    test = _Test(context, step, premises, search, trials, stray, shapeless and _suspects(step, likeliest) == ("right",))
     losing = likeliest.failed if search.certain or evidence.may_lose_a_term(step, likeliest) else None
-    found = repair(
-        step.link,
-        step.formula,
-        test.mends,
-        names,
-        sides=("right",) if beside else _suspects(step, likeliest),
-        rarest=COMMON + (2 if search.certain else 1),
-        codes={*(search.codes or CODES)} - {*(NUMERICAL if shapeless else ())},
-        nearby=nearby,
-        lost=_lost(step, nearby, trials) if losing else (),
-        wanted=_wanted(context, likeliest.failed, names) if likeliest.failed and not premises else (),
-        stray=stray,
-        focus=likeliest.misfit.span if shapeless and likeliest.misfit and not likeliest.misfit.within else None,
-        budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
-    )
+    try:
+        found = repair(
+            step.link,
+            step.formula,
+            test.mends,
+            names,
+            sides=("right",) if beside else _suspects(step, likeliest),
+            rarest=COMMON + (2 if search.certain else 1),
+            codes={*(search.codes or CODES)} - {*(NUMERICAL if shapeless else ())},
+            nearby=nearby,
+            lost=_lost(step, nearby, trials) if losing else (),
+            wanted=_wanted(context, likeliest.failed, names) if likeliest.failed and not premises else (),
+            stray=stray,
+            focus=likeliest.misfit.span if shapeless and likeliest.misfit and not likeliest.misfit.within else None,
+            budget=2 if step.sign in ORDERS and not search.certain else min(search.budget, most),
+        )
+    except _ExcusedError:
+        return None
     return (found, test.failure) if found and test.failure else None
 
 

@@ -57,6 +57,8 @@ def habits(context: Context, reading: Reading, *, confirmed: bool) -> None:
         topic = question[0] if isinstance(question, tuple) else question
         if (topic == "entrywise" or (topic == "size of" and confirmed)) and question in reading.decided:
             context.habits[question] = option.answer
+        elif topic == "zeroth" and confirmed and option.answer:
+            context.habits[topic] = True
         elif topic == "kind" and isinstance(question, tuple):
             shown = question in reading.decided or reading.scope.evidence.signs.get(question[1]) is Sign.SCALAR
             if option.answer is not Kind.SCALAR or shown or among_arrays:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from derivations.terms import (
     Term,
@@ -139,6 +139,7 @@ def _signature(scope: Scope, node: Node) -> object:
     return node if form is None else (form.ident.letter, form.ident.bold and not form.positions)
 
 
+@lru_cache(maxsize=1 << 10)
 def _is_loss(body: Node) -> bool:
     """A sum with a norm among the factors of a term is an objective, whatever its letter, and no density."""
     factors = (factor for term in getattr(body, "terms", ()) for factor in getattr(term, "factors", (term,)))
@@ -190,6 +191,11 @@ def definition_for(scope: Scope, found: Application) -> tuple[Definition, list[t
         names += [ident._replace(label=label) for label in labels if ident.label in labels]
     meanings = [d for name in names for d in visible(scope, name) if d.parameters is not None]
     fitting = {d: pairs for d in meanings if (pairs := _pairs(scope, d, found)) is not None}
+    if found.is_density:  # the prior p(w) is not the posterior p(w | t), where t has a density of its own
+        drawn = {_signature(scope, d.parameters[0]) for d in meanings if d.parameters}
+        observed = {_signature(scope, node) for node in found.arguments[1:]} & drawn
+        conditioned = {d: {_signature(scope, node) for node in d.parameters or ()} for d in fitting}
+        fitting = {d: pairs for d, pairs in fitting.items() if d.separators or observed <= conditioned[d]}
     if not fitting and found.is_density and "|" not in found.separators:
         fitting = _by_position(scope, found, meanings)
     definition = chosen(scope, sorted(fitting, key=lambda d: -d.serial))

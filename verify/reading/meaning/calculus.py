@@ -186,7 +186,11 @@ def _variables(scope: Scope, body: Node) -> tuple[Node, ...]:
     scope.guessed = True
     if not known:
         others.sort(key=lambda part: spell(part).strip("\\mathbf{}") not in ("x", "w", r"\theta", "theta"))
-    options = [Option(node, f"∇ is by {spell(node)}", 0.6) for node in (*known, *others)]
+    # Between two gradients, a variable that nothing has named could hide a slip in the terms that lack it.
+    both = all(any(isinstance(x, Operator) and x.name == "nabla" for x in walk(side)) for side in scope.written[:2])
+    trust = Trust.NEVER if known and both and len(scope.written) > 1 else Trust.ALWAYS
+    options = [Option(node, f"∇ is by {spell(node)}", 0.6) for node in known]
+    options += (Option(node, f"∇ is by {spell(node)}", 0.6, trust) for node in others)
     return (scope.choices.choose(("∇ by", body), options[:4]),)
 
 

@@ -35,7 +35,8 @@ def block(scope: Scope, form: Form) -> Term | None:
 
 def left_out(scope: Scope, form: Form) -> Term | None:
     """X₋ⱼ and β₋ⱼ, in a link that has the whole of some such array. What is left out is set to zero instead."""
-    ident = form.ident
+    if not (ident := form.ident).label:
+        return None
     found = _LEFT_OUT.fullmatch(ident.label) or (_ROW_LEFT_OUT.fullmatch(ident.label) if ident.letter == "X" else None)
     whole = Form(ident._replace(label=""))
     if found is None or form.positions or ident.accents or not scope.evidence.has(whole.key):

@@ -1,6 +1,6 @@
 """The value of a name: a parameter, a definition, a constant, a mean, a part of an array, or a free symbol."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from derivations.terms import Term, eq, function
 from verify.reading.meaning.choices import Unknown, UnsupportedError
@@ -57,6 +57,7 @@ def aliased(scope: Scope, form: Form) -> Form:
     return form if alias is None else form._replace(ident=alias._replace(bold=form.ident.bold))
 
 
+@lru_cache(maxsize=1 << 10)
 def _label_letters(ident: Ident) -> list[str]:
     return [text for text in ident.label.translate(str.maketrans("_^{}[](),-+", " " * 11)).split() if len(text) == 1]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.reading.meaning.applications import bracket_of
-from verify.reading.meaning.choices import UnsupportedError
+from verify.reading.meaning.choices import Option, Trust, UnsupportedError
 from verify.reading.meaning.definitions import visible
 from verify.reading.meaning.probability import is_expectation
 from verify.reading.meaning.scope import Scope
@@ -181,9 +181,9 @@ def _wider(scope: Scope, node: Product) -> Node | None:
             following, bare = node.factors[at + 1], not isinstance(factor.argument, Group)
             if bare or (isinstance(following, Group) and factor.function in ("log", "ln")):
                 likely = bare and factor.function != "exp" and getattr(following, "function", "") == "exp"
-                if scope.choices.either(
-                    ("wider", factor), likely, f"{factor.function} takes all that follows it", cost=1.2
-                ):
+                note = f"{factor.function} takes all that follows it"
+                options = [Option(False, cost=1.2), Option(True, note, 1.2, Trust.ALWAYS if bare else Trust.NEVER)]
+                if scope.choices.choose(("wider", factor), options[::-1] if likely else options):
                     inside = product((factor.argument, *node.factors[at + 1 :]), node.operators[at:])
                     whole = replace(factor, argument=Group("(", inside, ")", span=inside.span))
                     return product((*node.factors[:at], whole), node.operators[:at])

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable
 from copy import copy
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 import sympy
 
 from derivations.terms import Shape, Size, Term, as_size, axis, filled, from_size
-from verify.reading.meaning.choices import Choices, MisfitError, Option
+from verify.reading.meaning.choices import Choices, MisfitError, Option, Trust
 
 ONE = sympy.Integer(1)
 _SHAPED = ("symbol", "random", "call")
@@ -51,7 +52,7 @@ class Sizes:
 
     def unknown(self, key: Hashable, *, soft: bool = False) -> Size:
         if key not in self._unknowns:
-            size = sympy.Symbol(rf"\mathrm{{dim}}_{{{len(self._unknowns) + 1}}}", integer=True, positive=True)
+            size = _unknown(len(self._unknowns) + 1)
             self._unknowns[key] = size
             self._free.add(size)
             if soft:
@@ -62,7 +63,7 @@ class Sizes:
         return self.resolved(size) in self._free
 
     def resolved(self, size: Size) -> Size:
-        return self._values.get(size, size) if size.is_Atom else size.xreplace(self._values)
+        return self._values.get(size, size) if size.is_Atom else _replaced(size, self._values)
 
     def origin(self, size: Size) -> int:
         return self.origins.get(self.resolved(size), 1)
@@ -100,7 +101,7 @@ class Sizes:
     def _solve(self, unknown: Size, value: Size) -> bool:
         if value.is_number and value < (1 if unknown in self._soft else 2):
             return False
-        self._values = {key: size.xreplace({unknown: value}) for key, size in self._values.items()} | {unknown: value}
+        self._values = {key: _replaced(size, {unknown: value}) for key, size in self._values.items()} | {unknown: value}
         self._free.discard(unknown)
         self._solved.add(from_size(unknown))
         self._stale = True
@@ -175,7 +176,7 @@ class Sizes:
                 self._set_origin(size, origin)
                 return
         elif origin == 1 and positions.zeroth:
-            origin -= choices.either(("zeroth", size.name), True, "entries are numbered from 0")
+            origin -= _starts_at_zero(choices, size)
         last = choices.choose(("longest", size.name), [Option(end) for end in ends])
         if self.unify(size, last - origin + 1):
             self._set_origin(self.resolved(size), origin)
@@ -190,7 +191,7 @@ class Sizes:
         if size not in self.origins and lowest < 1:
             self._set_origin(size, lowest)
         elif size not in self.origins and size.is_Add and set(positions.highs) == {size - 1}:
-            self._set_origin(size, 1 - choices.either(("zeroth", str(size)), True, "entries are numbered from 0"))
+            self._set_origin(size, 1 - _starts_at_zero(choices, size))
         last = size + self.origin(size) - 1
         for high in dict.fromkeys(positions.highs):
             spare = last - high
@@ -200,6 +201,27 @@ class Sizes:
                 if getattr(choices.taken.get("declared sizes"), "answer", False):
                     raise MisfitError(f"an index runs to {high} over {size} entries")
                 self.bounds.append(from_size(high) <= from_size(last))
+
+
+@cache
+def _unknown(number: int) -> Size:
+    return sympy.Symbol(rf"\mathrm{{dim}}_{{{number}}}", integer=True, positive=True)
+
+
+@lru_cache(maxsize=1 << 10)
+def _symbols(size: Size) -> frozenset[Size]:
+    return frozenset(size.free_symbols)
+
+
+def _replaced(size: Size, values: dict[Size, Size]) -> Size:
+    return size if values.keys().isdisjoint(_symbols(size)) else size.xreplace(values)
+
+
+def _starts_at_zero(choices: Choices, size: Size) -> bool:
+    """Once a link has held with an entry 0, one that holds only without it has lost the intercept."""
+    trust = Trust.NEVER if choices.habits.get("zeroth") else Trust.ALWAYS
+    options = [Option(True, "entries are numbered from 0"), Option(False, "there is no entry 0", trust=trust)]
+    return choices.choose(("zeroth", str(size)), options)
 
 
 def _depth(index: Term) -> tuple[int, str]:

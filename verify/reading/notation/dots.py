@@ -2,9 +2,10 @@ r"""The pattern behind an ellipsis: `\theta_1 x_1 + \cdots + \theta_n x_n` is θ
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from itertools import count
 
-from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, is_dots, is_letter, mapped, name, replaced
+from verify.reading.notation.rewriting import NOWHERE, ONE, ZERO, is_dots, is_letter, mapped, name, parts, replaced
 from verify.reading.syntax.tree import (
     Matrix,
     Missing,
@@ -51,7 +52,7 @@ class Square:
 
 
 def fresh_index(*nodes: Node) -> Name:
-    taken = {part for node in nodes for part in walk(node) if isinstance(part, Name)}
+    taken = frozenset().union(*map(parts, nodes))
     return next(index for number in count(1) if (index := name(f"§{number}")) not in taken)
 
 
@@ -65,6 +66,7 @@ def _is_count(node: Node) -> bool:
     return (isinstance(node, Number) and node.text.isdigit()) or is_letter(node)
 
 
+@lru_cache(maxsize=1 << 10)
 def _outline(node: Node) -> tuple[object, ...]:
     blank = mapped(node, lambda child: ZERO)
     return type(node), *(getattr(blank, slot.name) for slot in fields(node)[1:] if slot.compare)
@@ -156,7 +158,7 @@ def _places(first: Node, second: Node, *, scripted: bool = False) -> int:
     if first == second:
         return 0
     ours, theirs = list(children(first)), list(children(second))
-    if not ours and not theirs:
+    if (not ours and not theirs) or (not scripted and _are_other_names(first, second)):
         return 1
     if _outline(first) == _outline(second):
         return sum(
@@ -169,6 +171,11 @@ def _places(first: Node, second: Node, *, scripted: bool = False) -> int:
     else:
         added = (first in theirs and len(theirs) < 3) or (second in ours and len(ours) < 3)
     return 1 if added and not scripted else 2
+
+
+def _are_other_names(*nodes: Node) -> bool:
+    first, second = (node.base if isinstance(node, Script) and node.sup is None else node for node in nodes)
+    return isinstance(first, Name) and isinstance(second, Name) and first.text != second.text
 
 
 def _spellings(item: Node) -> tuple[Node, ...]:

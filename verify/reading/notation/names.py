@@ -41,8 +41,7 @@ class Ident(NamedTuple):
     @property
     def capital(self) -> "Ident":
         """The matrix that goes with a small letter."""
-        slash = self.letter.startswith("\\")
-        return self._replace(letter=self.letter[:slash] + self.letter[slash:].capitalize())
+        return _capital(self)
 
     @property
     def latex(self) -> str:
@@ -81,6 +80,12 @@ def _weighted(ident: Ident, bold: bool) -> Ident:
     return ident._replace(bold=bold)
 
 
+@lru_cache(maxsize=1 << 10)
+def _capital(ident: Ident) -> Ident:
+    slash = ident.letter.startswith("\\")
+    return ident._replace(letter=ident.letter[:slash] + ident.letter[slash:].capitalize())
+
+
 class Form(NamedTuple):
     """A name as written, with the positions in its subscript and the sample in its superscript."""
 
@@ -103,6 +108,8 @@ class Form(NamedTuple):
     @property
     def key(self) -> Key:
         ident, sub, sample = self
+        if sample is None and not sub:
+            return _key(ident, "")
         pattern = "" if sample is None else f"^{sample.text}" if isinstance(sample, Number) else "^•"
         for position in sub:
             pattern += f"_{position.text}" if isinstance(position, Number) else "_•"

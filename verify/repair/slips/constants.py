@@ -66,7 +66,7 @@ def change_constant(side: Side) -> Proposals:
         if (value := whole_number(factor)) is not None:
             halved = value // 2 if value % 2 == 0 else value
             for other in dict.fromkeys((2 * value, halved, value + 1, value - 1, 1, 2)):
-                if other != value and (other > 0 or (other == 0 and factor is side.root)):
+                if other != value and (other > 0 or (other == 0 and factor in side.expressions)):
                     yield factor, [side.put(factor, str(other))]
 
 

@@ -140,7 +140,8 @@ def take_entry(side: Side) -> Proposals:
     for letter in (letter for letter in letters[:6] if letter not in indices):
         for places in permutations(indices, 1 + (letter.text.isupper() or letter in written)):
             entry: tuple[Piece, ...] = (letter, "_{", *places, "}")
-            yield from ((factor, [side.put(factor, *entry)]) for factor in side.factors if is_symbol(factor))
+            others = (factor for factor in side.factors if is_symbol(factor) and letter not in tree.walk(factor))
+            yield from ((factor, [side.put(factor, *entry)]) for factor in others)
 
 
 @slip("missing-symbol", "a symbol is missing", 4)
