@@ -262,4 +262,4 @@ def test_a_matrix_may_be_taken_square_long_after_it_was_declared(verdicts):
     declared, inverse = r"Let $W \in \mathbb{R}^{n \times m}$. ", r"Now let $$J = \operatorname{tr}(W^{-1})$$"
     steps = "".join(f"Then\n\n$$({k} W)^\\top = {k} W^\\top$$\n\n" for k in range(2, 14))
     assert verdicts(declared + inverse) == ["refuted"]
-    assert "refuted" not in verdicts(declared + steps + inverse)
+    assert verdicts(declared + steps + inverse + r" Then $$J = \operatorname{tr}(W^{-\top})$$") == ["holds"] * 13

@@ -79,9 +79,9 @@ def _confirm_declarations(context: Context, reading: Reading) -> None:
             declared = context.declarations.get(key)
             if declared is None or declared.kind is not kind:
                 continue
-            if not context.is_fresh(declared):
-                context.declarations[key] = replace(declared, rows=None, cols=None) if outgrown else declared
-            elif context.displays - declared.made > FRESH // 2:
+            if outgrown and (declared.renewed or not context.is_fresh(declared)):
+                context.declarations[key] = replace(declared, rows=None, cols=None)
+            elif context.is_fresh(declared) and context.displays - declared.made > FRESH // 2:
                 context.declarations[key] = replace(declared, made=context.displays, renewed=True)
 
 

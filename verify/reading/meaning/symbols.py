@@ -129,7 +129,7 @@ def stated_size(scope: Scope, declared: Declaration, node: Node | None) -> Size 
     """A declared size. One from an earlier section, or from before an intercept was added, may have been outgrown."""
     if node is None:
         return None
-    if not scope.context.is_fresh(declared) or scope.context.intercepts:
+    if not scope.context.is_fresh(declared) or declared.renewed or scope.context.intercepts:
         note = "sizes that were declared earlier no longer apply"
         if not scope.choices.choose("declared sizes", [Option(True), Option(False, note, 0.9, Trust.TO_FIT)]):
             return None
