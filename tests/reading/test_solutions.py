@@ -92,3 +92,37 @@ def test_an_optimum_is_the_unknown_though_a_starting_point_has_its_letter(verdic
     text += r" $$g + H (w - w_0) = 0$$ so that $$w^* = w_0 %s H^{-1} g$$"
     assert verdicts(text % "-") == ["holds"]
     assert verdicts(text % "+") == ["refuted"]
+
+
+WEIGHTED = r"""
+    For $L(b) = \|y - X b\|^2$ the Hessian is $H = 2 X^\top X$.
+
+    Let $W$ be symmetric, and $M(b) = (y - X b)^\top W (y - X b)$. Its Hessian is $$H = %s$$"""
+
+
+def test_a_name_that_words_call_the_hessian_is_held_to_the_last_function(verdicts):
+    assert verdicts(WEIGHTED % r"2 X^\top W X") == ["holds", "holds"]
+    assert verdicts(WEIGHTED % r"X^\top W X") == ["holds", "refuted"]
+    assert verdicts(WEIGHTED % r"2 X^\top X")[1] != "holds"
+    assert verdicts(WEIGHTED % r"-2 X^\top W X") == ["holds", "skipped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The slope is $\hat b = \sum_i x_i y_i / \sum_i x_i^2$. With an intercept, it is now"
+        r" $$\hat b = \sum_i x_i y_i / \sum_i x_i^2$$",
+        r"Let $y = X b + \varepsilon$. So far $\operatorname{Cov}(\hat b) = s^2 (X^\top X)^{-1}$."
+        r" Put $\hat b = (X^\top X + I)^{-1} X^\top y$. Then $$\operatorname{Cov}(\hat b) = s^2 (X^\top X)^{-1}$$",
+        r"The labels are 0 or 1. Now let $y \in \{-1, 1\}$ and $L(z) = \log(1 + e^{-y z})$."
+        r" Then $$L'(z) = \sigma(z) - y$$",
+    ],
+)
+def test_what_held_before_a_change_does_not_pass_after_it(verdicts, text):
+    assert "holds" not in verdicts(text)
+
+
+def test_a_solution_under_another_convention_is_not_refuted(verdicts):
+    text = r"Let $J(w) = \|y - X w\|^2 + c \|w\|^2$. %s the solution is $$\hat w = (X^\top X + 2 c I)^{-1} X^\top y$$"
+    assert verdicts(text % "Then") == ["refuted"]
+    assert verdicts(text % "In many textbooks") == ["skipped"]

@@ -75,6 +75,8 @@ def excuse(context: Context, step: Step, findings: Sequence[Finding], basis: Fin
         return step.skipped(
             "it does not hold, and the text may be quoting it in order to deny it", "role-unclear", _ASSERT
         )
+    if step.setting.attributed and _is_solving(basis) and not step.earlier:
+        return step.skipped("it does not follow, but the text gives it under another convention", "role-unclear")
     scope = basis.failed.scope if basis.failed else basis.obstacle.scope if basis.obstacle else None
     if scope is None:
         return step.skipped(

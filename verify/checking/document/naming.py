@@ -62,7 +62,7 @@ def naming(context: Context, step: Step, head: Head) -> Result | None:
         return _recursive(context, step, head)
     if setting.directed == "assume" or isinstance(step.right, Unreadable):
         return defined(context, step, head, step.right)
-    if (result := solutions.optimum(context, step, head)) is not None:
+    if (result := solutions.answered(context, step, head)) is not None:
         return result
     if defining.is_known(context, head):
         other = head_of(context, step.right)
@@ -119,6 +119,8 @@ def _recursive(context: Context, step: Step, head: Head) -> Result | None:
 
 def _restated(context: Context, step: Step, head: Head) -> Result:
     """A known name, set equal to something: the same thing in another form, a slip, or a new meaning."""
+    if solutions.is_outdated(context, step, head) and not (step.implied or step.setting.stationary):
+        return defined(context, step, head, step.right)
     particular = defining.is_particular(context, head)
     announced = particular or step.setting.cue is Cue.REWRITE or step.setting.bare or bool(step.setting.directed)
     findings = [examine(context, step, briefly=not announced)]

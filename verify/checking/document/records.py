@@ -30,6 +30,7 @@ from verify.reading.syntax.tree import (
 )
 
 CONSTANTS = ("I", "0", "1")
+_CODINGS = ("binary", "signs", "two-valued")  # of labels, which a new set of values replaces
 _BRIEF = 3  # names in a side
 _KEPT = (
     "lines",
@@ -106,7 +107,7 @@ def supposed(context: Context, step: Step) -> None:
 
     def is_replaced(old: Hypothesis) -> bool:
         if not isinstance(old.subject, Chain):
-            return False
+            return step.sign == "in" and old.property in _CODINGS and context.names(old.subject) == names
         rival = (
             old.life is not Life.STANDING
             and step.setting.cue is Cue.CASE

@@ -209,6 +209,8 @@ class Context:
             for h in self.hypotheses
             if not h.property or any(word in h.property for word in _RESTRICTING) or self.names(h.subject) != {name}
         ]
+        if name.is_decorated or self.definitions.get(name):  # the variance of one estimator is not that of the next
+            self.moments = [h for h in self.moments if name not in self.names(*h.nodes())]
 
     def forget(self, ident: Ident) -> None:
         """The name now stands for something new."""

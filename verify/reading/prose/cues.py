@@ -69,8 +69,14 @@ STATIONARY = Words(
     "|闭式解|解析解",
 )
 
-# What gives a value as the place where the last loss is least, or greatest.
-OPTIMAL = {
+_OF_IT = r"(?: of (?:it|(?:this|the)(?: \w+)? (?:loss|objective|function|cost)))?(?: is)?(?=\W*$)"
+_OF_IT_ZH = "(?:(?<!的)|(?<=函数的))"
+# What gives a value as the place where the last function is least or greatest, or as a derivative of that function.
+DERIVED_AS = {
+    "gradient": Words(
+        f"(?:its|whose|has|the) (?:gradient|derivative){_OF_IT}", rf"{_OF_IT_ZH}(?:梯度|导数)[为是](?=\W*$)"
+    ),
+    "Hessian": Words(f"(?:its|whose|has|the) hessian(?: matrix)?{_OF_IT}", rf"{_OF_IT_ZH}海[森塞]矩阵[为是](?=\W*$)"),
     "argmin": Words(
         r"minimi[sz]ers?|minimi[sz]ed (?:\w+ ){0,3}(?:by|at|when)|minimum (?:\w+ ){0,2}at", "最小[的值点]|极小[值点]"
     ),
@@ -237,6 +243,7 @@ EXISTING = Words(
     r"(?:exists?|(?:are|is) defined|makes? sense)",
     "(?:若|如果|当|只要)[^，。@]{0,8}(?:存在|有意义)时?",
 )
+CHANGING = Words(r"(?:is|are|becomes?) now|now (?:is|are|becomes?|reads?)|new|this time", "现在|此时|新的?|变为|变成")
 BECAUSE = Words(r"since|because", "由于|因为")
 INTRODUCING = Words(r"let|for|given|consider|suppose|assume|fix|take", "设|設|给定|給定|对于|對於|考虑")
 SAME_HYPOTHESES = Words(

@@ -36,8 +36,9 @@ class Setting:
     argued: bool = False  # "so" draws it from a statement made in words alone
     recalled: bool = False  # the text says that it was given before
     attributed: bool = False  # the text says that others write it so
-    optimal: str = ""  # "argmin" or "argmax", if the text gives it as a minimiser or a maximiser
+    derived_as: str = ""  # a key of `cues.DERIVED_AS`
     general: bool = False  # it is said to hold for any values
+    changed: bool = False  # the text says that things are different now
     otherwise: bool = False  # it is the last piece of a definition by cases
     labelled_case: bool = False
     directed: str = ""  # the verb of a directive that stands before it
@@ -190,8 +191,9 @@ def setting_of(sentence: Sentence, place: int) -> Setting:
         argued=_is_unread(premise) and INLINE not in premise.text and not cues.ANNOUNCING.search(premise.text),
         recalled=cues.RECALLING.search(lead.text) is not None,
         attributed=cues.ATTRIBUTING.search((approach + trail).text) is not None,
-        optimal=next((name for name, words in cues.OPTIMAL.items() if words.search(lead.text)), ""),
+        derived_as=next((name for name, words in cues.DERIVED_AS.items() if words.search(lead.text)), ""),
         general=_is_universal(lead),
+        changed=cues.CHANGING.search(lead.text) is not None,
         otherwise=re.match(r"\W*(?:otherwise|else|否则|其他)", trail.text) is not None,
         introduces=DISPLAY not in text[:place]
         and cue in (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
