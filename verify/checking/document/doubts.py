@@ -14,12 +14,11 @@ from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Reading
 from verify.reading.meaning.scope import Scope
 from verify.reading.notation.kinds import Kind
-from verify.reading.notation.names import Ident, Key
+from verify.reading.notation.names import RATE_LETTERS, Ident, Key
 from verify.results import Verdict
 
 _ORTHONORMAL = ("Q", "U", "V", "u", "v", "q", "e")
 DATA = {"X", r"\Phi"}  # square, if at all, only by accident
-_RATES = (r"\lambda", r"\alpha", r"\eta", r"\gamma")
 _USUAL = {
     *DATA,
     "x",
@@ -148,7 +147,7 @@ def rests_on_hearsay(context: Context, scope: Scope, error: MisfitError) -> bool
 def _is_number(scope: Scope, name: str) -> bool:
     """A Greek scalar, which no author would take for a vector."""
     scalar = any(term.name == name and term.is_scalar for term in scope.symbols.values())
-    return scalar and name in (*_RATES, r"\sigma")
+    return scalar and name in (*RATE_LETTERS, r"\sigma")
 
 
 def _standard(context: Context, step: Step, reading: Reading) -> Iterator[tuple[list[Term], str]]:
@@ -283,7 +282,7 @@ def constant_dropped(context: Context, step: Step, reading: Reading) -> list[str
 def believable(reading: Reading) -> Claim:
     """The claim with its rates and penalties positive, so that a counterexample is one the author would accept."""
     given = {symbol for hypothesis in reading.given for symbol in hypothesis.free}
-    rates = [s for s in symbols_of(reading.term) if s.is_scalar and s.name in _RATES and s not in given]
+    rates = [s for s in symbols_of(reading.term) if s.is_scalar and s.name in RATE_LETTERS and s not in given]
     return Claim(reading.term, (*reading.given, *(rate > 0 for rate in rates)))
 
 

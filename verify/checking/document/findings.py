@@ -37,6 +37,11 @@ class Premises:
     def __bool__(self) -> bool:
         return bool(self.equations) or self.substituting
 
+    @property
+    def are_solved(self) -> bool:
+        """Whether they have a derivative set to zero or a constraint, from which a step is expected to follow."""
+        return any(equation.variables or equation.constraint for equation in self.equations)
+
 
 @dataclass
 class Finding:

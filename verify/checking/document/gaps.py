@@ -13,11 +13,11 @@ from derivations.terms import SCALAR, Claim, ShapeError, Term, as_term, eq, fill
 from verify.checking.document.findings import claim_of, is_vacuous
 from verify.checking.verdicts import probe
 from verify.reading.meaning.readings import Reading
+from verify.reading.notation.names import RATE_LETTERS
 from verify.results import Verdict
 
 _MOST_NUMBERS = 7
 _MOST_TERMS = 6  # that a lost term may have when it is multiplied out
-_WEIGHTS = (r"\lambda", r"\alpha", r"\eta", r"\gamma")  # which are positive, though few authors say so
 _LINEAR = ("add", "neg", "mul", "sum")
 _LARGEST = 150  # parts of an equation whose gap is worked out
 
@@ -67,7 +67,7 @@ def cannot_vanish(reading: Reading, term: Term) -> bool:
     kept = len(parts) == 1 or all(part.is_scalar and part in reading.term.args[1].free for part in parts)
     if kept and all(part.op == "symbol" for part in parts):
         return True
-    term = substitute(term, {part: 1 for part in term.free if part.is_scalar and part.name.startswith(_WEIGHTS)})
+    term = substitute(term, {part: 1 for part in term.free if part.is_scalar and part.name.startswith(RATE_LETTERS)})
     return term.is_scalar and any(_holds(sign, reading, 24) for sign in (term >= 0, term <= 0))
 
 

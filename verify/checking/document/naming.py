@@ -1,6 +1,6 @@
 """Links that set a name equal to something: definitions, updates, solutions and restatements."""
 
-from verify.checking.document import blame, defining, gaps, records, solutions
+from verify.checking.document import blame, defining, gaps, records, refuting, solutions
 from verify.checking.document.findings import Finding, Premises, answers_for, examine, follows
 from verify.checking.document.outcomes import defined, imposed, passed, updated
 from verify.checking.document.steps import Step, has_derivative, is_long, is_optimum
@@ -153,7 +153,7 @@ def _misstated(context: Context, step: Step, head: Head, findings: list[Finding]
         else []
     )
     recent = bool(own) and all(definition.section == context.section for definition in own)
-    if (stray := blame.stray_row(context, step, findings)) is not None:
+    if (stray := refuting.stray_row(context, step, findings)) is not None:
         return stray
     if setting.attributed and not (step.earlier or particular or setting.directed):
         return None

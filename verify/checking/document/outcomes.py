@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.checking.document import blame, defining, doubts, mending, records
+from verify.checking.document import blame, defining, doubts, mending, records, refuting
 from verify.checking.document.findings import Finding, Premises, claim_of, follows
 from verify.checking.document.haste import first_look
 from verify.checking.document.steps import Step
@@ -57,7 +57,7 @@ def _misshapen(context: Context, step: Step, failure: Failure) -> Result | None:
         or not doubts.is_firm(context, failure.scope, finding.misfit)
     ):
         return None
-    return blame.refutation(context, step, finding, mending.mend_by_next(context, step))
+    return refuting.refutation(context, step, finding, mending.mend_by_next(context, step))
 
 
 def imposed(context: Context, step: Step) -> Result:

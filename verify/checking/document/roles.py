@@ -5,19 +5,18 @@ from dataclasses import replace
 
 from verify.checking.document import blame, defining, doubts, records
 from verify.checking.document.findings import Finding, examine, follows
-from verify.checking.document.mending import NUMERICAL
 from verify.checking.document.naming import assignment, naming
 from verify.checking.document.outcomes import defined, imposed, passed
 from verify.checking.document.steps import ORDERS, Step, is_long, is_optimum
 from verify.reading.context.heads import Head, head_of
 from verify.reading.context.state import Context, Hypothesis
 from verify.reading.meaning.statements import has_constant, remainders_in
+from verify.reading.notation.names import SIZE_LETTERS
 from verify.reading.notation.rewriting import is_dots, listed, unwrapped
 from verify.reading.prose.cues import Cue
 from verify.reading.syntax.tree import Items, Mark, Missing, Node, Number, Unreadable
 from verify.results import Result, Verdict
 
-_COUNTS = ("n", "N", "m", "M", "d", "D", "p", "k", "K", "T")
 _EQUALS = ("=", "equiv", "propto")
 _SUPPOSING = (Cue.DEFINE, Cue.ASSUME, Cue.CASE)
 _UNCLAIMED = {
@@ -165,7 +164,7 @@ def _equation(context: Context, step: Step) -> Result:
 
 def _is_growth(context: Context, order: Node) -> bool:
     """Whether an O(·) speaks of counts that grow, and not of something small."""
-    return any(name.letter in (*_COUNTS, *context.alphabet.sizes) for name in context.names(order))
+    return any(name.letter in (*SIZE_LETTERS, "T", *context.alphabet.sizes) for name in context.names(order))
 
 
 def _is_slope_of_known(context: Context, side: Node) -> bool:
@@ -202,7 +201,7 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
         and doubts.is_firm(context, identity.obstacle.scope, identity.misfit)
     )
     if setting.directed != "assert" and not follows_on and not firm and _is_posited(context, step, identity):
-        return _miscalculated(context, step, identity) or imposed(context, step)
+        return imposed(context, step)
     fixed = [f for f in consequences if f not in expected]
     ordered = (
         [*expected[:1], identity, *expected[1:], *fixed]
@@ -221,15 +220,6 @@ def _failing(context: Context, step: Step, findings: Sequence[Finding]) -> Resul
     if result.outcome.verdict is Verdict.SKIPPED:
         records.entangled(context, step)
     return result
-
-
-def _miscalculated(context: Context, step: Step, identity: Finding) -> Result | None:
-    """Nobody imposes a long value on a defined function that, but for a sign or a factor, it has anyway."""
-    calls = identity.failed is not None and any(d.parameters is not None for d in identity.failed.definitions)
-    if not (calls and step.setting.standalone and is_long(step.right)) or step.sets_to_zero:
-        return None
-    result = blame.judged(context, step, [identity], NUMERICAL)
-    return result if result.outcome.verdict is Verdict.REFUTED else None
 
 
 def _is_posited(context: Context, step: Step, identity: Finding) -> bool:

@@ -27,7 +27,7 @@ from verify.reading.meaning.properties import of_functions
 from verify.reading.meaning.scope import Rule, Scope, Stance
 from verify.reading.meaning.sizes import Sizes
 from verify.reading.notation.kinds import Evidence, Kind
-from verify.reading.notation.names import Form, Ident, Key
+from verify.reading.notation.names import COUNT_LETTERS, SIZE_LETTERS, Form, Ident, Key
 from verify.reading.notation.rewriting import BINDERS
 from verify.reading.syntax import tree
 from verify.reading.syntax.tree import Node
@@ -35,8 +35,6 @@ from verify.reading.syntax.tree import Node
 _PASSES = 6
 _DEAREST = 4.5  # the cost of the least likely reading that is still tried
 _FURTHER = 2.3  # and how much dearer than the first that fits
-_COUNTS = ("n", "N", "m", "M")
-_SIZES = (*_COUNTS, "d", "D", "p", "k", "K")
 
 
 def _operator(scope: Scope, node: tree.Operator) -> Term:
@@ -70,7 +68,9 @@ def _counting_ahead(rule: Rule) -> Rule:
 def _upper_limits(node: Node) -> tuple[tree.Name, ...]:
     sums = (part for part in tree.walk(node) if isinstance(part, tree.Operator) and part.name in BINDERS)
     ends = (part.sup for part in sums if isinstance(part.sub, tree.Chain))
-    return tuple({end: None for end in ends if isinstance(end, tree.Name) and end.text in _SIZES and not end.font})
+    return tuple(
+        {end: None for end in ends if isinstance(end, tree.Name) and end.text in SIZE_LETTERS and not end.font}
+    )
 
 
 RULES: dict[type, Rule] = {
@@ -221,7 +221,7 @@ def _count_the_samples(scope: Scope) -> None:
     for length, letter in scope.summed:
         habit = scope.context.ranges.get(letter)
         letters = [getattr(habit[1], "text", "")] if habit else []
-        for text in (*letters, *_COUNTS):
+        for text in (*letters, *COUNT_LETTERS):
             form = Form(Ident(text))
             if scope.sizes.is_unknown(length) and (form, Kind.SCALAR) in scope.symbols and text not in taken:
                 scope.counts.add(form)
@@ -239,7 +239,7 @@ def _name_a_size(scope: Scope) -> None:
     }
     taken = {symbol.name for side in sides.values() for symbol in scope.sizes.resolved(side).free_symbols}
     for form, kind in list(scope.symbols):
-        if kind is Kind.SCALAR and form.latex in _SIZES and form.latex not in taken:
+        if kind is Kind.SCALAR and form.latex in SIZE_LETTERS and form.latex not in taken:
             nameless = {
                 scope.sizes.resolved(side): place for place, side in sides.items() if scope.sizes.is_unknown(side)
             }

@@ -12,6 +12,10 @@ from verify.reading.syntax.tree import (
     Number,
 )
 
+COUNT_LETTERS = ("n", "N", "m", "M")  # of samples
+SIZE_LETTERS = (*COUNT_LETTERS, "d", "D", "p", "k", "K")
+RATE_LETTERS = (r"\lambda", r"\alpha", r"\eta", r"\gamma")  # step sizes and penalties: positive, though few say so
+
 
 class Ident(NamedTuple):
     """A name without its indices. `label` is the LaTeX of the scripts that belong to the name."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise, permutations
 
 from verify.reading.document import Span
+from verify.reading.notation.names import RATE_LETTERS
 from verify.reading.syntax import tree
 from verify.reading.syntax.tree import Node
 from verify.repair.side import Side, all_factors, factors_of, is_symbol, terms_of, without_power
@@ -167,7 +168,7 @@ def insert_weight(side: Side) -> Proposals:
 @slip("missing-term", "the penalty is missing", 3)
 def add_penalty(side: Side) -> Proposals:
     """The λI of (XᵀX + λI)⁻¹."""
-    weights = [symbol for symbol in side.symbols if getattr(symbol, "text", "") in (r"\lambda", r"\alpha", r"\gamma")]
+    weights = [symbol for symbol in side.symbols if getattr(symbol, "text", "") in RATE_LETTERS]
     for factor in side.factors:
         match factor:
             case tree.Script(tree.Group("(", tree.Product() as gram), None, Node() as power) if is_inverse(power):
