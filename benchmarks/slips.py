@@ -6,8 +6,8 @@
 Whether a slip is really wrong is judged from the syntax tree, with none of the reader, prover or evaluator. A slip in
 a value must change the step in a model where every symbol is a number, other than by scaling both sides alike. A slip
 in a transpose or in the order of factors must involve a capital letter that the step itself transposes.
-The model knows no definitions, hypotheses or broadcasting, so each slip that passes is listed to be read. Those found
-true in their context stand in STILL_TRUE, model-labelled, and count as not refuted.
+The model knows no definitions, hypotheses or broadcasting, so each slip that passes is listed to be read. Those of the
+default draw that are true in their context stand in STILL_TRUE, model-labelled, and count as not refuted.
 Exits with 1 if any other slip passes, or if fewer than 85% are refuted.
 """
 
@@ -282,13 +282,13 @@ def main() -> int:
     chosen = [x for x in documents(CORPUS) if any(name in x[0].name for name in arguments.names or [""])]
     chosen.sort(key=lambda document: -document[0].stat().st_size)
     counts: dict[str, Counter[Verdict]] = defaultdict(Counter)
-    false_passes = 0
+    false_passes, read = 0, STILL_TRUE if (arguments.seed, arguments.each) == (0, 1) else {}
     with ProcessPoolExecutor() as pool:
         for trial in chain.from_iterable(
             pool.map(partial(trials_in, each=arguments.each, seed=arguments.seed), chosen)
         ):
             counts[trial.kind][trial.verdict] += 1
-            label = STILL_TRUE.get((trial.where, trial.kind), "") if trial.verdict in PASSING else trial.reason
+            label = read.get((trial.where, trial.kind), "") if trial.verdict in PASSING else trial.reason
             false_passes += trial.verdict in PASSING and not label
             if trial.verdict in PASSING or (arguments.verbose and trial.verdict is not Verdict.REFUTED):
                 print(

@@ -281,6 +281,11 @@ def test_orthonormality_excuses_no_row_that_still_has_the_product(verdicts):
         "Of the seeds " + chain(r"l(t) = \log \binom{n}{r} + r \log t + n \log(1 - t)", r"r \log t + n \log(1 - t)"),
         r"Introduce $z = x$. "
         + chain(r"x^+ = \arg\min_x \|A x - b\|^2 + \|x - z\|^2", r"(A^T A + I)^{-1} (A^T b + z)"),
+        r"Both groups share one spread. $$\frac{a^2}{s_0^2} - \frac{b^2}{s_1^2} = \frac{(a - b)(a + b)}{s_0^2}$$",
+        r"Normalisers never matter. $$p(t \mid k) = \binom{n}{k} t^k (1 - t)^{n - k} t = t^{k + 1} (1 - t)^{n - k}$$",
+        r"$$\Delta w = -2 \eta (w^T x - y) x = -\eta (w^T x - y) x$$",
+        r"$$\frac{\partial}{\partial x_k} (A_{ij} x_i x_j) = A_{kj} x_j + A_{ik} x_i$$",
+        r"Take $f(x) = \frac12 x^\top Q x$, $a I \preceq Q \preceq b I$. Then $$\nabla f(x) = Q x$$",
         r"Let $v$ be an eigenvector of $S$ with eigenvalue $l$."
         r" Then $$\nabla_v (v^\top S v - l v^\top v) = 2 S v - 2 l v$$",
         r"Rows pass through $y = x W + b$. With $L = \frac12 (y - t)(y - t)^T$, put $d = y - t$."
@@ -408,3 +413,7 @@ def test_orthogonality_excuses_no_determinant(verdicts):
     text = r"The normalised $V$ has $$s = \log \det(V V) + a b = b a %s 2 \log |\det V|$$"
     assert verdicts(text % "+") == ["holds"]
     assert verdicts(text % "-") == ["refuted"]
+
+
+def test_a_step_length_is_no_label(verdicts):
+    assert verdicts("We get " + chain(r"d = \|t g\|^2 + \|g\|^2", r"(t + 1) \|g\|^2")) == ["refuted"]

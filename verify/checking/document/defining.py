@@ -1,6 +1,5 @@
 """Definitions: whether a name is new, known or solved for, and what the context keeps of it."""
 
-from collections import Counter
 from dataclasses import replace
 
 from derivations.terms import Term
@@ -9,6 +8,7 @@ from verify.checking.document.records import CONSTANTS, derived, habits, imposed
 from verify.checking.document.steps import (
     Step,
     has_derivative,
+    is_contracted,
     random_names,
 )
 from verify.reading.context.declaring import space
@@ -207,7 +207,7 @@ def defined(context: Context, step: Step, head: Head, value: Node, *, explicit: 
         imposed(context, step)
         return failure
     _singular_values(context, value)
-    if not head.form.positions and _is_contracted(context, value):
+    if not head.form.positions and is_contracted(context, value):
         context.conventions.add("einstein")
     _in_pieces(context, step, definition)
     context.define(definition)
@@ -239,13 +239,6 @@ def _in_pieces(context: Context, step: Step, definition: Definition) -> None:
         definition.bodies = [Cases(definition.pieces, span=NOWHERE)]
         context.hypotheses = [h for h in context.hypotheses if h not in cases]
         del context.definitions[definition.form.ident.plain][0]
-
-
-def _is_contracted(context: Context, value: Node) -> bool:
-    """Aᵢⱼxᵢxⱼ, in which two indices each stand twice, is a sum though the text may not say so."""
-    forms = [context.alphabet.form(factor) for factor in value.factors] if isinstance(value, Product) else []
-    counts = Counter(place for form in forms if form for place in form.sub if context.alphabet.is_index(place))
-    return len(counts) > 1 and set(counts.values()) == {2}
 
 
 def _singular_values(context: Context, value: Node) -> None:

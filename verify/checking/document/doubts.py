@@ -223,7 +223,8 @@ def _structures(
     unread = any(ident in context.unread for ident in idents(scope, symbol.name))
     said = step.setting.structured or (unread and not letters & _USUAL)
     if symbol.is_scalar:
-        if letters & set(_LABELS) and not any(symbol in h.free and h.op != "eq" for h in given):
+        label = "y" in letters or ("t" in letters and not step.earlier)  # within a computation, t is a step or a time
+        if label and not any(symbol in h.free and h.op != "eq" for h in given):
             yield [any_of(eq(symbol, 0), eq(symbol, 1))], rf"${symbol.name} \in \{{0, 1\}}$"
             yield [any_of(eq(symbol, -1), eq(symbol, 1))], rf"${symbol.name} \in \{{-1, 1\}}$"
         return

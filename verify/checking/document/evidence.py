@@ -197,6 +197,13 @@ def _undoes_a_special_case(context: Context, step: Step, edited: Step) -> bool:
     return within and step.setting.hinted and not context.names(edited.right) <= context.names(step.left, step.right)
 
 
+def _equates_siblings(context: Context, step: Step, edited: Step) -> bool:
+    """Near unread words, a σ₁ that only the left side has may have been set equal to σ₀."""
+    before, after, right = (set(context.alphabet.forms(side)) for side in (step.left, edited.left, step.right))
+    numbered = any(form.sub and not form.key.is_family for form in before - after - right)
+    return numbered and step.setting.hinted and not step.differentiates
+
+
 def _drops_a_given(context: Context, step: Step, edited: Step) -> bool:
     """In a worked example, whose result is a number, a symbol may have its value from the text."""
     worked = not (context.names(step.right) or is_zero(step.right))
@@ -222,6 +229,7 @@ _EMPTY_EDITS: tuple[Callable[[Context, Step, Step], bool], ...] = (
     _is_circular,
     _drops_a_label,
     _drops_a_given,
+    _equates_siblings,
     _undoes_a_special_case,
     _exchanges_twins,
 )

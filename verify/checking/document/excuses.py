@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
+from derivations.terms import Claim, eq, substitute
 from verify.checking.document import doubts, grounds, refuting
 from verify.checking.document.findings import Finding, Premises, examine
-from verify.checking.document.steps import Step, has_derivative
+from verify.checking.document.steps import Step, has_derivative, is_contracted
+from verify.checking.verdicts import probe
 from verify.reading.context.state import Context, Equation
 from verify.reading.meaning.choices import MisfitError
 from verify.reading.meaning.readings import Failure
 from verify.reading.meaning.statements import has_constant, remainders_in
-from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero
-from verify.reading.syntax.tree import Group, Mark, Matrix, Number, Operator, Script, walk
+from verify.reading.notation.rewriting import NOWHERE, ZERO, is_zero, product
+from verify.reading.syntax.tree import Group, Mark, Matrix, Number, Operator, Product, Script, walk
+from verify.repair.side import factors_of
 from verify.results import Result, Verdict
 
 ASSERT = "state what it rests on with `verify: assume`, or put `verify: assert` before it if it should always hold"
+
+_DENSITIES = ("p", "P", "L", r"\pi")
+_STEP_SIZES = (r"\eta", r"\alpha")
 
 Excuse = Callable[[Context, Step, Finding], Result | None]
 
@@ -94,6 +100,34 @@ def _is_row_for_column(context: Context, step: Step, finding: Finding) -> bool:
     return reading is not None and reading.term.op == "eq" and reading.term.args[0].shape.is_vector
 
 
+def _may_be_summed(context: Context, step: Step, finding: Finding) -> bool:
+    free = finding.failed is not None and len(finding.failed.scope.free_indices) > 2
+    return free and step.differentiates and any(is_contracted(context, part) for part in walk(step.left))
+
+
+def _drops_a_normaliser(context: Context, step: Step, finding: Finding) -> bool:
+    """A density or a likelihood loses a factor that is free of its variable, near words that were not understood."""
+    variables, parts = context.names(*step.comparison.variables), factors_of(step.left)
+    density = any(name.letter in _DENSITIES for name in context.names(factors_of(step.head)[0]))
+    if not (density and step.earlier and step.setting.hinted and finding.failed and isinstance(step.left, Product)):
+        return False
+    if not variables or not context.names(parts[0]) or context.names(parts[0]) & variables:
+        return False
+    rest = product(parts[1:], step.left.operators[1:])
+    return examine(context, step.between(rest, step.right), finding.premises, briefly=True).passed is not None
+
+
+def _is_absorbed(_: Context, step: Step, finding: Finding) -> bool:
+    """The 2 of a gradient goes into the step size that multiplies it."""
+    reading = finding.failed
+    if reading is None or reading.term.op != "eq" or step.differentiates:
+        return False
+    left, right = reading.term.args
+    rates = (symbol for symbol in doubts.symbols_of(right) if symbol.name in _STEP_SIZES and symbol in left.free)
+    doubled = (Claim(eq(left, substitute(right, {rate: 2 * rate})), reading.given) for rate in rates)
+    return any(probe(claim).verdict is Verdict.TESTED for claim in doubled)
+
+
 def _is_chain_rule(_: Context, step: Step, finding: Finding) -> bool:
     read = finding.failed or finding.obstacle
     return read is not None and refuting.is_chain_rule(step, read.scope)
@@ -134,6 +168,9 @@ _OF_CONTENT = (
     _because(_is_row_for_column, "one side is the other as a row: the entries agree", "shapes-unclear"),
     _because(_is_next_example, "it may be about another function of the same name"),
     _because(_is_chain_rule, "the order and layout of a chain rule are a matter of convention", "reading-unclear"),
+    _because(_may_be_summed, "its repeated indices may be summed over", "reading-unclear"),
+    _because(_drops_a_normaliser, "it holds but for a constant factor", "approximation"),
+    _because(_is_absorbed, "a factor of 2 may have gone into the step size", "approximation"),
     _follows_a_mistake,
     _lacks_a_hypothesis,
 )

@@ -118,6 +118,10 @@ def supposed(context: Context, step: Step) -> None:
 
     context.hypotheses = [old for old in context.hypotheses if not is_replaced(old)]
     context.suppose(Hypothesis(_chain(step), life=life))
+    for side in (step.left, step.right) if step.sign.startswith(("succ", "prec")) else ():
+        form = context.alphabet.form(side)
+        if form and form.ident.is_capital and len(names - {Ident("I")}) > 1:  # for links that lack the bounds
+            context.suppose(Hypothesis(side, "symmetric", life, section=context.section))
 
 
 def ranged(context: Context, step: Step) -> None:

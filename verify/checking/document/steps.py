@@ -1,5 +1,6 @@
 """A link with all that its formula and its sentence say about it, and the results that it can be given."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -77,6 +78,13 @@ def averaged(node: Node) -> tuple[Node, ...]:
 
 def has_expectation(node: Node) -> bool:
     return bool(averaged(node))
+
+
+def is_contracted(context: Context, value: Node) -> bool:
+    """Aᵢⱼxᵢxⱼ, in which two indices each stand twice, is a sum though the text may not say so."""
+    forms = [context.alphabet.form(factor) for factor in value.factors] if isinstance(value, Product) else []
+    counts = Counter(place for form in forms if form for place in form.sub if context.alphabet.is_index(place))
+    return len(counts) > 1 and set(counts.values()) == {2}
 
 
 def random_names(context: Context, *sides: Node) -> frozenset[Ident]:
