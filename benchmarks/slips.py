@@ -43,8 +43,7 @@ _TERMS = 3
 PASSING = {Verdict.PROVED, Verdict.TESTED}
 STILL_TRUE = {
     ("pen-and-paper--optimisation.tex::136", "symbol"): "J is the norm that it stands in for",
-    ("pen-and-paper--optimisation.tex::197", "transpose"): "the text says that H is symmetric",
-    ("pen-and-paper--optimisation.tex::567", "order"): "the factors go round inside a trace",
+    ("pen-and-paper--optimisation.tex::548", "order"): "the factors go round inside a trace",
 }
 Passage = Sentence | Heading | Directive
 

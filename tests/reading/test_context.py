@@ -263,3 +263,10 @@ def test_a_matrix_may_be_taken_square_long_after_it_was_declared(verdicts):
     steps = "".join(f"Then\n\n$$({k} W)^\\top = {k} W^\\top$$\n\n" for k in range(2, 14))
     assert verdicts(declared + inverse) == ["refuted"]
     assert verdicts(declared + steps + inverse + r" Then $$J = \operatorname{tr}(W^{-\top})$$") == ["holds"] * 13
+
+
+def test_a_basis_is_not_made_square_to_let_a_step_pass(verdicts):
+    text = "Let $Q \\in \\mathbb{R}^{n \\times p}$ with $Q^\\top Q = I$.\n\n# Fitted values\n\n"
+    text += r"We get $$Q Q^\top Q Q^\top y = %s y$$"
+    assert verdicts(text % r"Q Q^\top") == ["holds"]
+    assert verdicts(text % r"Q^\top Q") != ["holds"]

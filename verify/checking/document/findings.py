@@ -132,6 +132,16 @@ def _squares_the_data(context: Context, reading: Reading) -> bool:
     return False
 
 
+def _squares_a_basis(context: Context, reading: Reading) -> bool:
+    """A Q that was declared oblong, with QᵀQ = I, is not made square so that QQᵀ = I too."""
+    if reading.decided.get("declared sizes") is not False:
+        return False
+    grams = (h.args[0] for h in reading.given if h.op == "eq" and h.args[1].op == "identity" and h.args[0].op == "mul")
+    squares = (gram.args[-1] for gram in grams if gram.args[-1].op == "symbol" and gram.args[-1].shape.is_square)
+    found = (context.declared(key) for matrix in squares for key in reading.scope.sources.get(matrix.name, ()))
+    return any(declared and declared.rows != declared.cols for declared in found)
+
+
 def _is_far_fetched(context: Context, reading: Reading) -> bool:
     return bool(reading.decided) or not all(map(context.is_fresh, reading.definitions))
 
@@ -177,7 +187,7 @@ def examine(context: Context, step: Step, premises: Premises | None = None, *, b
                 reason = "its shapes fit only if the data matrix is square"
                 finding.undecided = reading, Outcome("", Verdict.SKIPPED, reason, "shapes-unclear")
                 return finding
-            if reading.trusted:
+            if reading.trusted and not _squares_a_basis(context, reading):
                 finding.passed = reading
                 return finding
             finding.doubtful = finding.doubtful or reading
