@@ -126,3 +126,16 @@ def test_a_solution_under_another_convention_is_not_refuted(verdicts):
     text = r"Let $J(w) = \|y - X w\|^2 + c \|w\|^2$. %s the solution is $$\hat w = (X^\top X + 2 c I)^{-1} X^\top y$$"
     assert verdicts(text % "Then") == ["refuted"]
     assert verdicts(text % "In many textbooks") == ["skipped"]
+
+
+def test_a_value_of_the_loss_does_not_pass_by_being_taken_at_the_optimum(verdicts):
+    text = r"Let $f(w) = (w - a)^2$, with $f'(w) = 2 (w - a)$. %s $$f(w + h) = (w - a - h)^2$$"
+    assert verdicts(text % "Thus")[-1] != "holds"
+    assert verdicts(text % "Setting this to zero gives")[-1] == "holds"
+
+
+def test_a_solution_that_names_itself_is_no_update(verdicts):
+    text = r"We set the derivative to zero: $$a w + c w - b + k = 0 \implies w = \frac{b - k}{a + %s}$$"
+    assert verdicts(text % "c") == ["holds"]
+    assert verdicts(text % "w") == ["refuted"]
+    assert verdicts(r"We set the derivative to zero: $$a w + c w - b = 0 \implies w = (b - c w) / a$$") == []

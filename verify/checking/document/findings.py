@@ -21,6 +21,7 @@ from verify.reading.notation.names import Ident
 from verify.reading.notation.rewriting import NOWHERE, ZERO
 from verify.reading.syntax import spell
 from verify.reading.syntax.tree import Node, Operator
+from verify.repair.side import factors_of
 from verify.results import Outcome, Verdict
 
 Answers = Mapping[Hashable, Hashable]  # to the questions that a link's notation raises
@@ -307,6 +308,8 @@ def _stationary(context: Context, step: Step) -> Iterator[tuple[Equation, ...]]:
     """Derivatives set to zero, where the text leads one to expect that: those worked out, or else those of the loss."""
     if step.differentiates or step.earlier or not (step.setting.stationary or step.is_derived or step.sets_to_zero):
         return
+    if not step.setting.stationary and _is_about_any_point(context, step):
+        return
     for slopes in (context.slopes[-1:], context.slopes[-3:]):
         yield tuple(_vanishing(slope.value, slope) for slope in slopes)
     if not all(slope.sound for slope in context.slopes[-3:]):
@@ -318,6 +321,15 @@ def _stationary(context: Context, step: Step) -> Iterator[tuple[Equation, ...]]:
             gradient = Operator("nabla", variable, None, loss, span=NOWHERE)
             told = f"setting the gradient of {spell(loss)} by {spell(variable)} to zero"
             yield (Equation(gradient, ZERO, told, 0, variables=(variable,)),)
+
+
+def _is_about_any_point(context: Context, step: Step) -> bool:
+    """Whether it gives the value of a function, with no hat or star to show that this is at the optimum."""
+    function = context.alphabet.form(factors_of(step.left)[0])
+    meanings = context.definitions.get(function.ident.plain, []) if function else []
+    called = len(factors_of(step.left)) == 2 and any(d.parameters is not None for d in meanings[:1])
+    points = context.names(*factors_of(step.left)[1:])
+    return called and not step.sets_to_zero and not any(name.is_decorated for name in points)
 
 
 def _vanishing(value: Node, slope: Slope) -> Equation:

@@ -114,6 +114,12 @@ def _recursive(context: Context, step: Step, head: Head) -> Result | None:
         findings = [finding for finding in follows(context, step) if finding.misfit is not None]
         if findings and (result := blame.judged(context, step, findings)).outcome.verdict is Verdict.REFUTED:
             return result
+    elif (step.implied or step.setting.stationary) and step.setting.cue is not Cue.UPDATE:
+        findings = follows(context, step, solutions.unknown(head))
+        if findings and all(finding.failed or finding.misfit for finding in findings):
+            result = blame.judged(context, step, findings, ("wrong-symbol",))
+            if result.outcome.verdict is Verdict.REFUTED:
+                return result
     return updated(context, step)
 
 
