@@ -270,3 +270,9 @@ def test_a_basis_is_not_made_square_to_let_a_step_pass(verdicts):
     text += r"We get $$Q Q^\top Q Q^\top y = %s y$$"
     assert verdicts(text % r"Q Q^\top") == ["holds"]
     assert verdicts(text % r"Q^\top Q") != ["holds"]
+
+
+def test_two_sizes_are_not_made_equal_to_let_a_step_pass(verdicts):
+    text = r"We get $$\sum_{j=1}^n a_j w_j + \sum_{i=1}^n w_i a_i = 2 \sum_{j=1}^{%s} a_j w_j + 0 a^\top w$$"
+    assert verdicts(text % "n") == ["holds"]
+    assert verdicts(text % "m") != ["holds"]

@@ -133,6 +133,14 @@ def _squares_the_data(context: Context, reading: Reading) -> bool:
     return False
 
 
+def _coincidence(context: Context, reading: Reading) -> str:
+    """Why a link that holds has not passed, if it needs sizes to be equal that the text keeps apart."""
+    bounds = reading.scope.sizes.bounds
+    if squeezed := next((b.args for b in bounds if b.with_args(*b.args[::-1]) in bounds), None):
+        return f"it holds only if ${squeezed[0].latex()} = {squeezed[1].latex()}$, which the text does not say"
+    return "its shapes fit only if the data matrix is square" if _squares_the_data(context, reading) else ""
+
+
 def _squares_a_basis(context: Context, reading: Reading) -> bool:
     """A Q that was declared oblong, with QᵀQ = I, is not made square so that QQᵀ = I too."""
     if reading.decided.get("declared sizes") is not False:
@@ -184,8 +192,7 @@ def examine(context: Context, step: Step, premises: Premises | None = None, *, b
                 return Finding(premises)
             if _is_far_fetched(context, reading) and is_vacuous(claim_of(reading)):
                 continue
-            if _squares_the_data(context, reading):
-                reason = "its shapes fit only if the data matrix is square"
+            if reason := _coincidence(context, reading):
                 finding.undecided = reading, Outcome("", Verdict.SKIPPED, reason, "shapes-unclear")
                 return finding
             if reading.trusted and not _squares_a_basis(context, reading):
