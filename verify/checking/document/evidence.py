@@ -84,7 +84,7 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
         return False
     if any(test(context, step, edited) for test in _EMPTY_EDITS) or is_vacuous(claim_of(reading)):
         return False
-    basis = finding.obstacle if finding.misfit else finding.failed
+    basis, tally = finding.obstacle if finding.misfit else finding.failed, _tally(context, step)
     scope = reading.scope if basis is None else basis.scope
     before, after = set(scope.sources), set(reading.scope.sources)
     if isinstance(basis, Reading):
@@ -97,13 +97,11 @@ def shows_a_slip(context: Context, step: Step, finding: Finding, edited: Step, r
         if gaps.idle_brackets(reading) > gaps.idle_brackets(basis) or _squared(reading) > _squared(basis):
             return False
         lengthened = len(terms_of(edited.right)) > len(terms_of(step.right))
-        shortened = len(terms_of(step.right)) < len(terms_of(step.left)) and _tally(context, step) != _tally(
-            context, edited
-        )
+        shortened = len(terms_of(step.right)) < len(terms_of(step.left)) and tally != _tally(context, edited)
         shortened = shortened and gaps.lost_term(basis) is not None
         if (lengthened or shortened) and _may_vanish(context, step, finding, basis):
             return False
-    gone = {name for name in before - after if doubts.idents(scope, name) & _tally(context, step).keys()}
+    gone = {name for name in before - after if doubts.idents(scope, name) & tally.keys()}
     return not _drops_a_meaning(context, scope, reading, gone) and scope.unspecified <= reading.scope.unspecified
 
 

@@ -26,14 +26,17 @@ def _holds(statement: Term, reading: Reading, examples: int = 6) -> bool:
     return probe(Claim(statement, reading.given), examples).verdict is Verdict.TESTED
 
 
+def _zeroed(term: Term, *symbols: Term) -> Term:
+    return substitute(term, {symbol: 0 if symbol.is_scalar else filled("zeros", symbol.shape) for symbol in symbols})
+
+
 def is_negated(reading: Reading) -> bool:
     return reading.term.op == "eq" and _holds(eq(reading.term.args[0], -reading.term.args[1]), reading)
 
 
 def rests_on(reading: Reading, symbol: Term) -> bool:
     """Whether an equation would hold if one of its symbols were zero."""
-    zero = 0 if symbol.is_scalar else filled("zeros", symbol.shape)
-    return _holds(substitute(reading.term, {symbol: zero}), reading)
+    return _holds(_zeroed(reading.term, symbol), reading)
 
 
 def depends(reading: Reading, value: Term, symbol: Term) -> bool:
@@ -149,7 +152,7 @@ def set_to_zero(reading: Reading) -> list[Term]:
     lost = sorted((part for part in left.free - right.free if part.op == "symbol"), key=lambda part: part.name)
     if not lost or any(symbol in hypothesis.free for symbol in lost for hypothesis in reading.given):
         return []
-    rest = substitute(left, {symbol: 0 if symbol.is_scalar else filled("zeros", symbol.shape) for symbol in lost})
+    rest = _zeroed(left, *lost)
     return lost if _holds(eq(rest, right), reading, 24) and not is_vacuous(claim_of(reading)) else []
 
 

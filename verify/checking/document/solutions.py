@@ -78,10 +78,11 @@ def answered(context: Context, step: Step, head: Head) -> Result | None:
 
 def is_outdated(context: Context, step: Step, head: Head) -> bool:
     """Whether a name gets its old formula word for word after the problem has changed, which proves nothing."""
-    old, last = context.definitions[head.form.ident.plain][0], _last_function(context)
+    old = context.definitions[head.form.ident.plain][0]
     if head.parameters is not None or step.right not in old.bodies or step.setting.recalled or step.later:
         return False
-    return step.setting.changed or (bool(step.setting.derived_as) and last is not None and last.serial > old.serial)
+    last = _last_function(context) if step.setting.derived_as else None
+    return step.setting.changed or (last is not None and last.serial > old.serial)
 
 
 def solved_again(context: Context, step: Step, head: Head, restated: Finding) -> Result | None:
